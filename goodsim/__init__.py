@@ -1,0 +1,33 @@
+"""Learning with good similarity functions."""
+
+from importlib import import_module
+from typing import Any
+
+__version__ = "0.1.0"
+
+# Loaded on first use: scikit-learn and numba cost a second that planning and `--help` need not pay.
+_HOMES = {
+    "Cosine": "similarities.cosine",
+    "GESL": "similarities.gesl",
+    "Gaussian": "similarities.gaussian",
+    "ITML": "similarities.itml",
+    "LMNN": "similarities.lmnn",
+    "Levenshtein": "similarities.levenshtein",
+    "SLLC": "similarities.sllc",
+    "NeighborsClassifier": "classifiers.neighbors",
+    "SparseLinearClassifier": "classifiers.sparse_linear",
+    "FeatureMap": "data.features",
+}
+__all__ = sorted(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name == "theory":
+        return import_module("goodsim.theory")
+    if name not in _HOMES:
+        raise AttributeError(f"module 'goodsim' has no attribute {name!r}")
+    return getattr(import_module(f"goodsim.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "theory"]

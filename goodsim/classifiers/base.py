@@ -1,0 +1,74 @@
+"""What the classifiers share: their input, and fitting the similarity."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.exceptions import NotFittedError
+from sklearn.utils import Tags, get_tags
+
+from goodsim.similarities.base import takes_items
+from goodsim.similarities.cosine import Cosine
+from goodsim.support.arrays import Floats, Ints, dense
+from goodsim.support.errors import InputError
+from goodsim.support.validation import as_items, check_vectors, encode_labels
+
+
+class SimilarityClassifier(ClassifierMixin, BaseEstimator):
+    """`similarity` is an object with `fit` and `pairwise`, None for the cosine, or "precomputed"."""
+
+    similarity: Any
+
+    @property
+    def _is_precomputed(self) -> bool:
+        return isinstance(self.similarity, str) and self.similarity == "precomputed"
+
+    def _prepare(self, X: Any, y: Any) -> tuple[Any, Ints]:
+        """Check the training set, fit the similarity, and return the rows and their class numbers."""
+        template = Cosine() if self.similarity is None else self.similarity
+        if not self._is_precomputed and not (hasattr(template, "fit") and hasattr(template, "pairwise")):
+            raise InputError(
+                f"{type(self).__name__}: similarity={template!r} has no fit and pairwise. "
+                'Give a similarity such as goodsim.Cosine(), or "precomputed".'
+            )
+        self.takes_items_ = takes_items(template) or _holds_objects(X)
+        X = self._check(X, fitting=True)
+        self.classes_, codes = encode_labels(self, y, X.shape[0])
+        self.class_counts_ = np.bincount(codes)
+        self.similarity_ = clone(template, safe=False)
+        if not self._is_precomputed:
+            self.similarity_.fit(X, self.classes_[codes])
+        return X, codes
+
+    def _check(self, X: Any, *, fitting: bool = False) -> Any:
+        if not fitting and not hasattr(self, "similarity_"):
+            raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
+        if self.takes_items_:
+            return as_items(self, X)
+        X = check_vectors(self, X, reset=fitting, sparse=True)
+        return dense(X) if self._is_precomputed else X
+
+    def _decide(self, scores: Floats) -> np.ndarray:
+        """The class with the highest score. A tie, such as a score of exactly 0, goes to the larger training class."""
+        if scores.ndim == 1:
+            scores = np.column_stack([-scores, scores])
+        by_size = np.argsort(-self.class_counts_, kind="stable")
+        return self.classes_[by_size[scores[:, by_size].argmax(axis=1)]]
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        if hasattr(self.similarity, "__sklearn_tags__"):
+            tags.input_tags = get_tags(self.similarity).input_tags
+        tags.input_tags.pairwise = self._is_precomputed
+        return tags
+
+
+def _holds_objects(X: Any) -> bool:
+    """Whether X is a plain column of things other than numbers, for a similarity that does not declare its input."""
+    if not isinstance(X, list | tuple) and getattr(X, "ndim", None) != 1:
+        return False
+    first = next(iter(X), 0)
+    if isinstance(first, list | tuple):
+        return any(isinstance(token, str) for token in first)
+    return isinstance(first, str) or not (np.isscalar(first) or hasattr(first, "shape"))

@@ -1,0 +1,60 @@
+"""The similarity map of a set of points: checked, as factors where those are thin, else in blocks."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from goodsim.support.arrays import Floats, dense, row_blocks, squared_row_norms
+from goodsim.support.errors import InputError
+from goodsim.support.memory import memory_limit, require_memory
+
+
+def thin_factors(similarity: Any, X: Any, landmarks: Any) -> tuple[Floats, Floats] | None:
+    """U and V with K = U Vᵀ, if the similarity has them and they are smaller than K."""
+    if not hasattr(similarity, "factors"):
+        return None
+    left, right = similarity.factors(X, landmarks)
+    if left.shape[1] >= right.shape[0] and (sparse.issparse(left) or left.shape[1] > 1):
+        return None
+    require_memory(16 * (left.shape[0] + right.shape[0]) * left.shape[1], "The similarity's factors", "Use fewer rows.")
+    rank = left.shape[1]
+    return _checked(similarity, left, (X.shape[0], rank)), _checked(similarity, right, (landmarks.shape[0], rank))
+
+
+def map_blocks(similarity: Any, X: Any, landmarks: Any) -> Iterator[tuple[slice, Floats]]:
+    n, m = X.shape[0], landmarks.shape[0]
+    for block in row_blocks(n, m):
+        rows = X if block == slice(0, n) else X[block]
+        yield block, _checked(similarity, similarity.pairwise(rows, landmarks), (rows.shape[0], m))
+
+
+def training_map(similarity: Any, X: Any, landmarks: Any) -> tuple[Floats, Floats | None, float]:
+    """The map as (U, V) or (K, None), and a constant that divides it into [−1, 1]."""
+    is_unit = getattr(similarity, "unit_range", False)
+    if factors := thin_factors(similarity, X, landmarks):
+        left, right = factors
+        # Cauchy–Schwarz, which is exact for rank one and for kernels.
+        bound = 1.0 if is_unit else np.sqrt(squared_row_norms(left).max()) * np.sqrt(squared_row_norms(right).max())
+        return left, right, float(bound) or 1.0
+    n, m = X.shape[0], landmarks.shape[0]
+    require_memory(
+        24 * n * m,
+        f"The full-rank map of {n} rows on {m} landmarks",
+        f"Sample the landmarks: landmarks={max(1, int(memory_limit() / 48 / n))} would fit.",
+    )
+    whole = np.empty((n, m))
+    for block, values in map_blocks(similarity, X, landmarks):
+        whole[block] = values
+    return whole, None, 1.0 if is_unit else float(max(whole.max(), -whole.min())) or 1.0
+
+
+def _checked(similarity: Any, values: Any, shape: tuple[int, int]) -> Floats:
+    values = np.ascontiguousarray(dense(values), dtype=float)
+    name = type(getattr(similarity, "estimator", similarity)).__name__
+    if values.shape != shape:
+        raise InputError(f"{name} returned an array of shape {values.shape}, not {shape}. Return a row for each item.")
+    if not np.isfinite(values).all():
+        raise InputError(f"{name} returned NaN or infinity. Make it finite for every pair, equal items included.")
+    return values

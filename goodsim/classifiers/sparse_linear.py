@@ -1,0 +1,113 @@
+"""Balcan, Blum and Srebro's sparse linear classifier."""
+
+from collections.abc import Iterable, Iterator
+from copy import copy
+from typing import Any, Self
+
+import numpy as np
+from sklearn.utils import check_random_state
+
+from goodsim.classifiers.base import SimilarityClassifier
+from goodsim.classifiers.maps import map_blocks, training_map
+from goodsim.solvers.l1_hinge import SOLVERS, L1HingePath, L1Solution
+from goodsim.solvers.margin_matrix import MarginMatrix
+from goodsim.solvers.result import combined, warn_if_unconverged
+from goodsim.support.arrays import Floats, Ints
+from goodsim.support.validation import require_choice, require_positive, signs_against_rest
+
+
+class SparseLinearClassifier(SimilarityClassifier):
+    """The exact solution of  min_α Σ_i [1 − y_i Σ_j α_j K(x_i, x_j)]_+ + λ‖α‖₁,  with no intercept.
+
+    More than two classes are handled one against the rest, on one similarity.
+
+    Parameters
+    ----------
+    similarity : a similarity, of which `fit` fits a clone unless it is in a `FrozenEstimator`. Its map is divided
+        into [−1, 1] by `scale_`, so that one range of λ serves all. "precomputed" takes K itself, unscaled.
+    lam : λ. Larger is sparser.
+    landmarks : None makes every training row a candidate landmark; a number draws that many at random.
+    solver : "fast" (our simplex method, with HiGHS behind it), "highs" or "cvxpy".
+
+    Attributes
+    ----------
+    landmark_indices_, landmarks_ : the training rows with a non-zero weight.
+    coef_ : their weights on the unscaled similarity; a row for each class if there are more than two.
+    convergence_ : objective, relative duality gap and whether it is under 1e-6.
+    """
+
+    def __init__(
+        self,
+        similarity: Any = None,
+        lam: float = 1.0,
+        *,
+        landmarks: Any = None,
+        solver: str = "fast",
+        random_state: Any = 0,
+    ) -> None:
+        self.similarity = similarity
+        self.lam = lam
+        self.landmarks = landmarks
+        self.solver = solver
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any) -> Self:
+        vars(self).update(vars(next(self.path(X, y, [self.lam]))))
+        return self
+
+    def path(self, X: Any, y: Any, lams: Iterable[float]) -> Iterator[Self]:
+        """Yield a fitted copy for each λ, each solved from the last. Put large values first."""
+        lams = list(lams)
+        for lam in lams:
+            require_positive(self, "lam", lam)
+        require_choice(self, "solver", self.solver, SOLVERS)
+        shared = copy(self)
+        X, codes = shared._prepare(X, y)
+        candidates = self._choose_candidates(X.shape[1] if self._is_precomputed else X.shape[0])
+        if self._is_precomputed:
+            left, right, shared.scale_ = X[:, candidates], None, 1.0
+        else:
+            landmarks = X if self.landmarks is None else X[candidates]
+            left, right, shared.scale_ = training_map(shared.similarity_, X, landmarks)
+        shared.is_low_rank_ = right is not None
+        problems = [
+            L1HingePath(MarginMatrix(np.ascontiguousarray(left * (signs / shared.scale_)[:, None]), right), self.solver)
+            for signs in signs_against_rest(codes, len(shared.classes_))
+        ]
+        del left
+        for lam in lams:
+            model = copy(shared)
+            model.lam = lam
+            model._keep([problem.solve(lam) for problem in problems], X, candidates)
+            yield model
+
+    def decision_function(self, X: Any) -> Floats:
+        X = self._check(X)
+        if self._is_precomputed:
+            return X[:, self.landmark_indices_] @ self.coef_.T
+        scores = np.zeros((X.shape[0], *self.coef_.shape[:-1]))
+        if len(self.landmark_indices_):
+            for block, similarities in map_blocks(self.similarity_, X, self.landmarks_):
+                scores[block] = similarities @ self.coef_.T
+        return scores
+
+    def predict(self, X: Any) -> np.ndarray:
+        return self._decide(self.decision_function(X))
+
+    def _choose_candidates(self, n: int) -> Ints:
+        if self.landmarks is None:
+            return np.arange(n)
+        require_positive(self, "landmarks", self.landmarks, integer=True)
+        return np.sort(check_random_state(self.random_state).permutation(n)[: self.landmarks])
+
+    def _keep(self, solutions: list[L1Solution], X: Any, candidates: Ints) -> None:
+        used = np.unique(np.concatenate([solution.columns for solution in solutions]))
+        weights = np.zeros((len(solutions), len(used)))
+        for row, solution in zip(weights, solutions, strict=True):
+            row[np.searchsorted(used, solution.columns)] = solution.weights / self.scale_
+        self.coef_ = weights[0] if len(solutions) == 1 else weights
+        self.landmark_indices_ = candidates[used]
+        self.landmarks_ = None if self._is_precomputed else X[self.landmark_indices_]
+        self.solver_ = "+".join(sorted({solution.solver for solution in solutions}))
+        self.convergence_ = combined([solution.convergence for solution in solutions])
+        warn_if_unconverged(self, self.convergence_)

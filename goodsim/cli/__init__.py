@@ -1,0 +1,1 @@
+"""Commands for people, and the steps that rules call."""

@@ -1,0 +1,1 @@
+"""Downloads, file readers, generators, splits and feature maps."""

@@ -1,0 +1,1 @@
+"""From sequences to edit distances and edit scripts."""

@@ -1,0 +1,46 @@
+"""Edit scripts of many pairs in one flat array."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from goodsim.support.arrays import Floats, Ints
+from goodsim.support.compiled import kernel
+
+
+@dataclass(frozen=True)
+class Scripts:
+    """Script p is `operations[starts[p]:starts[p + 1]]`. The operation i → j is i·width + j; 0 is the empty symbol."""
+
+    starts: Ints
+    operations: Ints
+    width: int
+
+    def prices(self, costs: Floats) -> Floats:
+        """e_C of each script."""
+        return _sum_costs(self.starts, self.operations, np.ascontiguousarray(costs, dtype=float).ravel())
+
+    def counts(self) -> sparse.csr_array:
+        """A row for each script: its count matrix #(x, x′), flattened."""
+        entries = (np.ones(len(self.operations)), self.operations.astype(np.int64), self.starts.astype(np.int64))
+        counts = sparse.csr_array(entries, shape=(len(self.starts) - 1, self.width**2))
+        counts.sum_duplicates()
+        return counts
+
+    def steps(self, pair: int) -> list[tuple[int, int]]:
+        """One script as (source, target) symbol numbers, first operation first."""
+        return [
+            divmod(int(code), self.width) for code in self.operations[self.starts[pair] : self.starts[pair + 1]][::-1]
+        ]
+
+
+@kernel
+def _sum_costs(starts: Ints, operations: Ints, costs: Floats) -> Floats:
+    prices = np.empty(len(starts) - 1)
+    for pair in range(len(prices)):
+        total = 0.0
+        for place in range(starts[pair], starts[pair + 1]):
+            total += costs[operations[place]]
+        prices[pair] = total
+    return prices

@@ -1,0 +1,1 @@
+"""The config, the job plan, the evaluation of a split and its records."""

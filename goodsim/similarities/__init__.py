@@ -1,0 +1,1 @@
+"""Fixed and learned similarities, one a file."""

@@ -1,0 +1,65 @@
+"""What the built-in similarities share. A user's similarity needs only `fit` and `pairwise`."""
+
+from typing import Any
+
+from sklearn.base import BaseEstimator
+from sklearn.exceptions import NotFittedError
+from sklearn.utils import Tags, get_tags
+
+from goodsim.support.arrays import Floats, Matrix, dense
+from goodsim.support.validation import check_vectors
+
+
+class Similarity(BaseEstimator):
+    """`pairwise(X, landmarks)[i, j]` is K(X[i], landmarks[j])."""
+
+    #: True if K is in [−1, 1] on the training set and reaches 1 there, so that classifiers need not rescale it.
+    unit_range = False
+    _learns_from_labels = False
+
+    def _require_fitted(self, attribute: str) -> None:
+        if not hasattr(self, attribute):
+            raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.required = self._learns_from_labels
+        return tags
+
+
+class VectorSimilarity(Similarity):
+    _takes_sparse = False
+
+    def _check(self, X: Any, *, fitting: bool = False) -> Matrix:
+        if not fitting:
+            self._require_fitted("n_features_in_")
+        return check_vectors(self, X, reset=fitting, sparse=self._takes_sparse)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = self._takes_sparse
+        return tags
+
+
+class FactoredSimilarity(VectorSimilarity):
+    """K = U Vᵀ. Classifiers work through the factors, and never form K when they are thin."""
+
+    def factors(self, X: Any, landmarks: Any) -> tuple[Matrix, Matrix]:
+        raise NotImplementedError
+
+    def pairwise(self, X: Any, landmarks: Any) -> Floats:
+        left, right = self.factors(X, landmarks)
+        return dense(left @ right.T)
+
+
+class EditSimilarity(Similarity):
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.two_d_array = False
+        tags.input_tags.one_d_array = tags.input_tags.string = True
+        return tags
+
+
+def takes_items(similarity: Any) -> bool:
+    """Whether a similarity declares that it works on strings or trees, rather than on rows of numbers."""
+    return hasattr(similarity, "__sklearn_tags__") and get_tags(similarity).input_tags.string

@@ -1,0 +1,101 @@
+"""ITML: Information-Theoretic Metric Learning (Davis, Kulis, Jain, Sra and Dhillon, 2007)."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from scipy.spatial.distance import pdist
+from sklearn.utils import check_random_state
+
+from goodsim.similarities.mahalanobis import MahalanobisSimilarity
+from goodsim.solvers.itml import solve_itml
+from goodsim.support.arrays import Floats, Ints
+from goodsim.support.errors import InputError
+from goodsim.support.reuse import remembered
+from goodsim.support.validation import encode_labels, require_positive
+
+_ROWS_FOR_PERCENTILES = 2000
+
+
+@dataclass
+class _Constraints:
+    pairs: Ints
+    bounds: tuple[float, float]
+    last_components: Floats | None = None
+
+
+class ITML(MahalanobisSimilarity):
+    """The metric nearest to the Euclidean one that brings pairs of one class close and keeps other pairs apart.
+
+    Parameters
+    ----------
+    slack : the price of a broken bound (the paper's γ). Small values stay near the Euclidean metric.
+    n_pairs : how many random pairs to draw; None draws as many as there are rows. Pairs of equal rows are left out.
+    bounds : (upper for similar pairs, lower for dissimilar ones), on squared distances. None takes the 5th and 95th
+        percentile of those between distinct training rows (at most 2,000 rows, drawn at random).
+    tol, max_iter : the relative duality gap at which to stop, and the most Newton steps.
+
+    Attributes
+    ----------
+    components_ : the linear map, which `transform` applies.
+    pairs_, bounds_ : the pairs and bounds that were used.
+    convergence_ : objective, relative gap and whether it converged.
+    """
+
+    def __init__(
+        self,
+        slack: float = 1.0,
+        *,
+        n_pairs: int | None = None,
+        bounds: tuple[float, float] | None = None,
+        tol: float = 1e-6,
+        max_iter: int = 1000,
+        random_state: Any = 0,
+    ) -> None:
+        self.slack = slack
+        self.n_pairs = n_pairs
+        self.bounds = bounds
+        self.tol = tol
+        self.max_iter = max_iter
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any) -> Self:
+        self._check_parameters()
+        X = self._check(X, fitting=True)
+        self.classes_, codes = encode_labels(self, y, len(X))
+        seed = int(check_random_state(self.random_state).randint(2**31))
+        key = ("itml", X, codes, seed, self.n_pairs, repr(self.bounds))
+        constraints = remembered(key, lambda: self._draw(X, np.random.default_rng(seed)))
+        self.pairs_, self.bounds_ = constraints.pairs, constraints.bounds
+        first, second = self.pairs_.T
+        same = codes[first] == codes[second]
+        solution = solve_itml(
+            X[first] - X[second], np.where(same, 1.0, -1.0), np.where(same, *self.bounds_), float(self.slack),
+            self.tol, self.max_iter, constraints.last_components,
+        )  # fmt: skip
+        constraints.last_components = solution.components
+        self._finish(X, solution.components, solution.convergence)
+        return self
+
+    def _draw(self, X: Floats, rng: np.random.Generator) -> _Constraints:
+        first = rng.integers(len(X), size=self.n_pairs or len(X))
+        second = (first + rng.integers(1, len(X), size=len(first))) % len(X)
+        # No metric can part equal rows.
+        pairs = np.column_stack([first, second])[(X[first] != X[second]).any(axis=1)]
+        if self.bounds is not None:
+            return _Constraints(pairs, (float(self.bounds[0]), float(self.bounds[1])))
+        distances = pdist(X[rng.permutation(len(X))[:_ROWS_FOR_PERCENTILES]], "sqeuclidean")
+        near, far = np.percentile(distances[distances > 0], [5, 95]) if distances.any() else (1.0, 1.0)
+        return _Constraints(pairs, (float(near), float(far)))
+
+    def _check_parameters(self) -> None:
+        require_positive(self, "slack", self.slack)
+        require_positive(self, "tol", self.tol)
+        require_positive(self, "max_iter", self.max_iter, integer=True)
+        if self.n_pairs is not None:
+            require_positive(self, "n_pairs", self.n_pairs, integer=True)
+        if self.bounds is not None:
+            if np.shape(self.bounds) != (2,):
+                raise InputError(f"ITML: bounds={self.bounds!r} is not a pair. Give (near, far) squared distances.")
+            for bound in self.bounds:
+                require_positive(self, "bounds", bound)

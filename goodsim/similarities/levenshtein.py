@@ -1,0 +1,36 @@
+"""The Levenshtein distance as a similarity."""
+
+from typing import Any, Self
+
+import numpy as np
+
+from goodsim.edit.corpus import Corpus
+from goodsim.similarities.base import EditSimilarity
+from goodsim.support.arrays import Floats, row_blocks
+from goodsim.support.validation import as_items
+
+
+class Levenshtein(EditSimilarity):
+    """K = 1 − 2d/max d, with the maximum over training pairs (`max_distance_`), clipped to [−1, 1]."""
+
+    unit_range = True
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        corpus = Corpus(as_items(self, X))
+        everything = np.arange(len(corpus))
+        self.max_distance_ = 1
+        for row in np.argsort(-corpus.lengths, kind="stable"):
+            if corpus.lengths[row] <= self.max_distance_:  # no distance exceeds the longer length
+                break
+            self.max_distance_ = max(self.max_distance_, int(corpus.distance_table(row[None], everything).max()))
+        return self
+
+    def pairwise(self, X: Any, landmarks: Any) -> Floats:
+        self._require_fitted("max_distance_")
+        rows, columns = as_items(self, X), as_items(self, landmarks)
+        corpus = Corpus([*rows, *columns])
+        similarities = np.empty((len(rows), len(columns)))
+        for block in row_blocks(*similarities.shape):
+            distances = corpus.distance_table(np.arange(block.start, block.stop), np.arange(len(rows), len(corpus)))
+            similarities[block] = np.maximum(1 - 2 * distances / self.max_distance_, -1)
+        return similarities

@@ -1,0 +1,58 @@
+"""LMNN: Large Margin Nearest Neighbor (Weinberger and Saul, 2009)."""
+
+from typing import Any, Self
+
+import numpy as np
+from sklearn.neighbors import NearestNeighbors
+
+from goodsim.similarities.mahalanobis import MahalanobisSimilarity
+from goodsim.solvers.lmnn import solve_lmnn
+from goodsim.support.arrays import Floats, Ints
+from goodsim.support.errors import InputError
+from goodsim.support.validation import encode_labels, require_positive
+
+
+class LMNN(MahalanobisSimilarity):
+    """Pull each point's target neighbours close, and push other classes a unit margin beyond them.
+
+    Parameters
+    ----------
+    n_neighbors : the target neighbours of a point: the nearest others of its class, or all of them in a small class.
+    push : the weight of the push term, in (0, 1); the pull term has 1 − push.
+    tol, max_iter : the relative fall in loss at which to stop, and the most L-BFGS steps.
+
+    Attributes
+    ----------
+    components_ : the linear map, which `transform` applies.
+    targets_ : each training row's target neighbours, padded with −1.
+    convergence_ : loss, a (loose) bound on its relative gap, and whether it converged.
+    """
+
+    def __init__(self, n_neighbors: int = 3, *, push: float = 0.5, tol: float = 1e-5, max_iter: int = 5000) -> None:
+        self.n_neighbors = n_neighbors
+        self.push = push
+        self.tol = tol
+        self.max_iter = max_iter
+
+    def fit(self, X: Any, y: Any) -> Self:
+        for name in ("n_neighbors", "push", "tol", "max_iter"):
+            require_positive(self, name, getattr(self, name), integer=name in ("n_neighbors", "max_iter"))
+        if self.push >= 1:
+            raise InputError(f"LMNN: push={self.push!r} leaves no pull. Give a number between 0 and 1.")
+        X = self._check(X, fitting=True)
+        self.classes_, codes = encode_labels(self, y, len(X))
+        self.targets_ = _target_neighbors(X, codes, self.n_neighbors)
+        solution = solve_lmnn(X, codes, self.targets_, self.push, self.tol, self.max_iter)
+        self._finish(X, solution.components, solution.convergence)
+        return self
+
+
+def _target_neighbors(X: Floats, codes: Ints, n_neighbors: int) -> Ints:
+    targets = np.full((len(X), n_neighbors), -1)
+    for code in np.unique(codes):
+        members = np.flatnonzero(codes == code)
+        if count := min(n_neighbors, len(members) - 1):
+            # A tree breaks ties the same way on any number of threads, which the brute-force search does not.
+            search = NearestNeighbors(n_neighbors=count, algorithm="kd_tree").fit(X[members])
+            targets[members, :count] = members[search.kneighbors(return_distance=False)]
+    return targets

@@ -1,0 +1,1 @@
+"""Arrays in; a solution and its duality gap out."""

@@ -1,0 +1,106 @@
+"""LMNN's inner loops: find the pairs that may violate a margin, and sum their hinges."""
+
+import numpy as np
+
+from goodsim.support.arrays import Floats, Ints, squared_row_norms
+from goodsim.support.compiled import kernel
+from goodsim.support.memory import require_memory
+
+_TILE = 256
+
+
+def find_near_pairs(points: Floats, class_ends: Ints, radii: Floats, watched: Ints) -> Ints:
+    """Pairs (i, l) of different classes, i < l, whose squared distance is under either's radius.
+
+    Rows are sorted by class, and `class_ends[i]` is the first row of a later class than row i's.
+    """
+    norms = squared_row_norms(points)
+    room = max(2 * len(watched), 100 * len(points))
+    while True:
+        require_memory(8 * room, "LMNN: the list of impostors", "Fit it on a sample of the rows.")
+        pairs = np.empty((room, 2), np.int32)
+        count = _scan(points, norms, class_ends, radii, pairs)
+        if count <= room:
+            return pairs[:count]
+        room = count
+
+
+@kernel
+def _scan(points: Floats, norms: Floats, class_ends: Ints, radii: Floats, pairs: Ints) -> int:
+    n, count, top = len(points), 0, 0
+    while class_ends[top] < n:
+        bottom = min(top + _TILE, class_ends[top])
+        for start in range(class_ends[top], n, _TILE):
+            stop = min(start + _TILE, n)
+            products = points[top:bottom] @ points[start:stop].T
+            far_norms, far_radii = norms[start:stop], radii[start:stop]
+            for row in range(top, bottom):
+                line, norm, radius = products[row - top], norms[row], radii[row]
+                near = 0  # counted first, in a loop without branches, because most lines hold none
+                for column in range(len(line)):
+                    near += norm + far_norms[column] - 2 * line[column] < max(radius, far_radii[column])
+                if near:
+                    for column in range(len(line)):
+                        if norm + far_norms[column] - 2 * line[column] < max(radius, far_radii[column]):
+                            if count < len(pairs):
+                                pairs[count, 0], pairs[count, 1] = row, start + column
+                            count += 1
+        top = bottom
+    return count
+
+
+@kernel
+def _distance(points: Floats, first: int, second: int) -> float:
+    total = 0.0
+    for axis in range(points.shape[1]):
+        total += (points[first, axis] - points[second, axis]) ** 2
+    return total
+
+
+@kernel
+def _attract(forces: Floats, points: Floats, first: int, second: int, strength: float) -> None:
+    one, other, here, there = forces[first], forces[second], points[first], points[second]
+    for axis in range(len(one)):
+        one[axis] += strength * (here[axis] - there[axis])
+    for axis in range(len(one)):
+        other[axis] -= strength * (here[axis] - there[axis])
+
+
+@kernel
+def hinge_terms(
+    mapped: Floats, carrier: Floats, targets: Ints, pairs: Ints, width: float
+) -> tuple[float, float, float, float, Floats]:
+    """The smoothed and the exact sum of hinges, the smoothing's share of the gap, the sum of slopes, and Λ @ carrier.
+
+    Λ is the graph Laplacian of the slopes, so the gradient in M is Xᵀ Λ X.
+    """
+    n, n_targets = targets.shape
+    margins, radii = np.full((n, n_targets), -np.inf), np.zeros(n)
+    for row in range(n):
+        for slot in range(n_targets):
+            if targets[row, slot] >= 0:
+                margins[row, slot] = 1 + _distance(mapped, row, targets[row, slot])
+                radii[row] = max(radii[row], margins[row, slot])
+    forces, slopes = np.zeros(carrier.shape), np.zeros((n, n_targets))
+    exact = linear = squares = 0.0
+    for pair in range(len(pairs)):
+        first, second = pairs[pair, 0], pairs[pair, 1]
+        distance = _distance(mapped, first, second)
+        if distance >= max(radii[first], radii[second]):
+            continue
+        repulsion = 0.0
+        for row in (first, second):
+            for slot in range(n_targets):
+                violation = max(margins[row, slot] - distance, 0.0)
+                slope = min(violation * (1 / width), 1.0)
+                exact += violation
+                linear += slope * violation
+                squares += slope * slope
+                slopes[row, slot] += slope
+                repulsion += slope
+        _attract(forces, carrier, first, second, -repulsion)
+    for row in range(n):
+        for slot in range(n_targets):
+            if slopes[row, slot]:
+                _attract(forces, carrier, row, targets[row, slot], slopes[row, slot])
+    return linear - 0.5 * width * squares, exact, exact - linear, slopes.sum(), forces

@@ -1,0 +1,146 @@
+"""LMNN's problem (Weinberger and Saul, 2009), with d the squared distance under M = LᵀL:
+
+    min_M  (1 − push) Σ_{i, j target of i} d_ij  +  push Σ_{i, j, l of another class} [1 + d_ij − d_il]_+
+
+L-BFGS runs on L, on a hinge that is smoothed less and less. Only pairs near enough to matter are visited, and a
+blockwise pass over all pairs confirms that none was missed. See docs/solvers.md.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from goodsim.solvers.impostors import find_near_pairs, hinge_terms
+from goodsim.solvers.lbfgs import minimise
+from goodsim.solvers.result import Convergence, relative_gap
+from goodsim.support.arrays import Floats, Ints, squared_row_norms
+
+_WIDTHS = (1.0, 0.2, 0.04, 0.008, 0.0016, 3e-4, 6e-5, 1e-5)
+_REACH = 1.3  # pairs within this multiple of a point's squared margin radius are watched
+
+
+@dataclass(frozen=True)
+class LmnnSolution:
+    components: Floats
+    convergence: Convergence
+
+
+def solve_lmnn(
+    X: Floats, classes: Ints, targets: Ints, push: float = 0.5, tol: float = 1e-4, max_steps: int = 5000
+) -> LmnnSolution:
+    """`targets[i]` lists the target neighbours of row i, padded with −1.
+
+    It has converged when the loss has stopped falling, and smoothing costs less than `tol` of it.
+    The gap is a true bound, but a loose one.
+    """
+    order = np.argsort(classes, kind="stable")
+    position = np.argsort(order)
+    targets = np.where(targets[order] >= 0, position[targets[order]], -1)
+    centred = X[order] - X.mean(axis=0)
+    whitening = _whitening(centred, targets)
+    if not whitening.size or (targets < 0).all():
+        return LmnnSolution(np.eye(X.shape[1]), Convergence(0.0, 0.0, True, 0))
+    loss = _Loss(centred @ whitening.T, classes[order], targets, push)
+    components = np.eye(len(whitening)) * np.sqrt(2 / len(whitening))
+    steps, budget, converged, lower = 0, 5, False, 0.0
+    loss.watch(components)
+    for width in _WIDTHS:
+        loss.width, settled = width, False
+        while not settled and steps < max_steps:
+            # Short runs at first: the watched pairs go stale while L moves fast.
+            limit = min(max_steps - steps, budget)
+            components, taken, settled = minimise(loss, components, tol * max(1, 30 * width), limit)
+            steps, budget = steps + taken, min(2 * budget, 100)
+            settled &= loss.watch(components) <= tol * loss.exact
+            if settled and (revived := _revive(loss, components, tol * max(1, 30 * width))) is not None:
+                components, settled = revived, False
+        lower = max(lower, loss.lower_bound())
+        converged = settled and push * loss.blur <= tol * loss.exact + 1e-9
+        if converged:
+            break
+    return LmnnSolution(
+        components @ whitening, Convergence(loss.exact, relative_gap(loss.exact, lower), converged, steps)
+    )
+
+
+def _revive(loss: "_Loss", components: Floats, tol: float) -> Floats | None:
+    """Grow M along the directions in which the loss falls, if that helps.
+
+    The gradient in L vanishes in a direction that L has collapsed, so L-BFGS alone could stop at a saddle.
+    """
+    best, value = None, loss(components)[0]
+    spectrum, axes = np.linalg.eigh(loss.pull + loss.push_gradient())
+    growth = (axes * np.sqrt(np.maximum(-spectrum, 0))).T
+    if promise := float((np.minimum(spectrum, 0) ** 2).sum()):
+        length, goal = 2 * tol * value / promise, (1 - tol) * value
+        for _ in range(20):
+            trial = np.linalg.qr(np.vstack([components, np.sqrt(length) * growth]), mode="r")
+            if (reached := loss(trial)[0]) >= goal:
+                break
+            best, goal, length = trial, reached, 4 * length
+    loss(components if best is None else best)
+    return best
+
+
+def _target_differences(X: Floats, targets: Ints) -> Floats:
+    rows, slots = np.nonzero(targets >= 0)
+    return X[rows] - X[targets[rows, slots]]
+
+
+def _whitening(centred: Floats, targets: Ints) -> Floats:
+    """A basis of the data's span in which target differences are about isotropic. The optimum ignores the basis."""
+    spread = centred.std(axis=0)
+    unit = np.divide(1, spread, out=np.zeros_like(spread), where=spread > 1e-14 * np.abs(centred).max(axis=0))
+    scaled = centred * unit
+    differences = _target_differences(scaled, targets)
+    scatter = differences.T @ differences / max(1, len(differences)) + 1e-3 * scaled.T @ scaled / len(scaled)
+    spectrum, axes = np.linalg.eigh(scatter)
+    kept = spectrum > 1e-12 * spectrum[-1]
+    return (axes[:, kept] / np.sqrt(spectrum[kept])).T * unit
+
+
+class _Loss:
+    """The smoothed loss and its gradient in L. Rows are sorted by class."""
+
+    def __init__(self, X: Floats, classes: Ints, targets: Ints, push: float) -> None:
+        self.X, self.targets, self.push = X, targets, push
+        self.class_ends = np.searchsorted(classes, classes, side="right")
+        self.width, self.exact = _WIDTHS[0], np.inf
+        self.pairs = np.zeros((0, 2), np.int32)
+        differences = _target_differences(X, targets)
+        self.pull = (1 - push) * differences.T @ differences
+
+    def __call__(self, components: Floats) -> tuple[float, Floats]:
+        self.mapped = self.X @ components.T
+        smooth, exact, self.blur, self.weight, forces = hinge_terms(
+            self.mapped, self.mapped, self.targets, self.pairs, self.width
+        )
+        pulled = components @ self.pull
+        pull = float(np.vdot(pulled, components))
+        self.exact = pull + self.push * exact
+        return pull + self.push * smooth, 2 * (pulled + self.push * forces.T @ self.X)
+
+    def watch(self, components: Floats) -> float:
+        """Renew the watched pairs from all pairs, and return the loss that the old ones were missing."""
+        self(components)
+        before = self.exact
+        radii = np.zeros(len(self.X))
+        for column in self.targets.T:
+            distances = squared_row_norms(self.mapped - self.mapped[column])
+            radii = np.maximum(radii, np.where(column >= 0, _REACH * (1 + distances), 0))
+        self.pairs = find_near_pairs(self.mapped, self.class_ends, radii, self.pairs)
+        self(components)
+        return self.exact - before
+
+    def push_gradient(self) -> Floats:
+        """The gradient in M of the push term, at the last point evaluated."""
+        return self.push * hinge_terms(self.mapped, self.X, self.targets, self.pairs, self.width)[-1].T @ self.X
+
+    def lower_bound(self) -> float:
+        """The slopes of the smoothed hinges, shrunk until they are feasible for the dual semidefinite program."""
+        spectrum, axes = np.linalg.eigh(self.pull)
+        if spectrum[0] <= 1e-12 * spectrum[-1]:
+            return 0.0
+        root = axes / np.sqrt(spectrum)
+        least = np.linalg.eigvalsh(root.T @ self.push_gradient() @ root)[0]
+        return self.push * self.weight / max(1.0, -least)

@@ -1,0 +1,36 @@
+"""The matrix M = diag(y) K of the sparse linear classifier, whole or as two thin factors."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from goodsim.support.arrays import Floats, Ints
+
+
+@dataclass(frozen=True)
+class MarginMatrix:
+    """`left @ right.T`, or `left` itself when there is no `right`. Rows are points and columns are landmarks."""
+
+    left: Floats
+    right: Floats | None = None
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.left), self.left.shape[1] if self.right is None else len(self.right)
+
+    def block(self, rows: Ints | slice, columns: Ints) -> Floats:
+        return self.left[rows][:, columns] if self.right is None else self.left[rows] @ self.right[columns].T
+
+    def margins(self, columns: Ints, weights: Floats) -> Floats:
+        """M[:, columns] @ weights."""
+        if self.right is None:
+            return self.left[:, columns] @ weights
+        return self.left @ (weights @ self.right[columns])
+
+    def prices(self, dual: Floats) -> Floats:
+        """Mᵀ @ dual: how much each landmark is wanted."""
+        pull = dual @ self.left
+        return pull if self.right is None else self.right @ pull
+
+    def whole(self) -> Floats:
+        return self.block(slice(None), np.arange(self.shape[1]))

@@ -1,0 +1,95 @@
+"""Each problem in cvxpy, as literally as it is published. These are the tests' oracles: slow, and free of shortcuts."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import cvxpy as cp
+import numpy as np
+
+from goodsim.solvers.result import Convergence
+from goodsim.support.arrays import Bools, Floats, Ints, Matrix
+
+_TIGHT = {"tol_gap_abs": 1e-10, "tol_gap_rel": 1e-10, "tol_feas": 1e-10}
+
+
+@dataclass(frozen=True)
+class Answer:
+    value: Floats
+    objective: float
+    optimal: bool
+    dual: Floats = field(default_factory=lambda: np.zeros(0))
+    threshold: float = float("nan")
+
+    @property
+    def convergence(self) -> Convergence:
+        """cvxpy gives a status and no gap."""
+        return Convergence(self.objective, float("nan"), self.optimal, 0)
+
+
+def _solve(objective: Any, constraints: list[Any], solver: str = "CLARABEL", **options: Any) -> tuple[float, bool]:
+    problem = cp.Problem(cp.Minimize(objective), constraints)
+    problem.solve(solver=solver, **options)
+    if problem.status not in (cp.OPTIMAL, cp.OPTIMAL_INACCURATE):
+        raise RuntimeError(f"cvxpy ended with the status {problem.status!r}")
+    return float(problem.value), problem.status == cp.OPTIMAL
+
+
+def l1_hinge(signed_similarities: Floats, lam: float) -> Answer:
+    """The sparse linear classifier, from the matrix y_i K(x_i, x_j). A simplex solver makes the answer a vertex."""
+    n, n_landmarks = signed_similarities.shape
+    alpha, loss = cp.Variable(n_landmarks), cp.Variable(n, nonneg=True)
+    hinge = loss >= 1 - signed_similarities @ alpha
+    options = {"method": "highs-ds", "primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10}
+    objective, optimal = _solve(cp.sum(loss) + lam * cp.norm1(alpha), [hinge], "SCIPY", scipy_options=options)
+    return Answer(np.asarray(alpha.value), objective, optimal, dual=np.asarray(hinge.dual_value))
+
+
+def sllc(X: Floats, y: Floats, beta: float, gamma: float, reasonable: Ints | None = None) -> Answer:
+    """SLLC over the whole d × d matrix; `y` is ±1."""
+    chosen = np.arange(len(X)) if reasonable is None else reasonable
+    A = cp.Variable((X.shape[1], X.shape[1]))
+    # Σ_k y_k K_A(x_i, x_k), with the sum taken first because K_A is linear in x_k.
+    similarity_sums = X @ (A @ (y[chosen] @ X[chosen]))
+    losses = cp.pos(1 - cp.multiply(y, similarity_sums) / (gamma * len(chosen)))
+    objective, optimal = _solve(cp.mean(losses) + beta * cp.sum_squares(A), [], **_TIGHT)
+    return Answer(np.asarray(A.value), objective, optimal)
+
+
+def gesl(counts: Matrix, same: Bools, beta: float, eta: float) -> Answer:
+    """GESL, from a row of operation counts for each pair. The value is the flattened cost matrix."""
+    C, B1, B2 = cp.Variable(counts.shape[1]), cp.Variable(), cp.Variable()
+    loss: Any = 0
+    if (~same).any():
+        loss += cp.sum(cp.pos(B1 - counts[~same] @ C))
+    if same.any():
+        loss += cp.sum(cp.pos(counts[same] @ C - B2))
+    constraints = [-np.log(0.5) <= B1, B2 >= 0, -np.log(0.5) >= B2, eta == B1 - B2, C >= 0]
+    objective, optimal = _solve(loss / len(same) + beta * cp.sum_squares(C), constraints)
+    return Answer(np.maximum(np.asarray(C.value), 0), objective, optimal, threshold=float(np.asarray(B2.value)))
+
+
+def lmnn(X: Floats, y: Ints, targets: Ints, push: float = 0.5) -> Answer:
+    """LMNN's semidefinite program, with every triple written out. The value is M."""
+    M = cp.Variable((X.shape[1], X.shape[1]), PSD=True)
+    neighbours = np.array([(i, j) for i in range(len(X)) for j in targets[i] if j >= 0])
+    triples = np.array([(i, j, other) for i, j in neighbours for other in range(len(X)) if y[other] != y[i]])
+
+    def distances(pairs: Ints) -> Any:
+        return _squared_lengths(X[pairs[:, 0]] - X[pairs[:, 1]], M)
+
+    hinges = cp.pos(1 + distances(triples[:, [0, 1]]) - distances(triples[:, [0, 2]]))
+    objective, optimal = _solve((1 - push) * cp.sum(distances(neighbours)) + push * cp.sum(hinges), [])
+    return Answer(np.asarray(M.value), objective, optimal)
+
+
+def itml(differences: Floats, signs: Floats, bounds: Floats, slack: float) -> Answer:
+    """ITML with its slack variables and the identity as prior. The value is A."""
+    d = differences.shape[1]
+    A, xi = cp.Variable((d, d), PSD=True), cp.Variable(len(bounds))
+    divergence = cp.trace(A) - cp.log_det(A) - d + slack * cp.sum(xi / bounds - cp.log(xi / bounds) - 1)
+    objective, optimal = _solve(divergence, [cp.multiply(signs, _squared_lengths(differences, A) - xi) <= 0])
+    return Answer(np.asarray(A.value), objective, optimal)
+
+
+def _squared_lengths(vectors: Floats, metric: Any) -> Any:
+    return cp.sum(cp.multiply(vectors @ metric, vectors), axis=1)

@@ -1,0 +1,1 @@
+"""Plumbing with no science in it, open to every layer."""

@@ -1,0 +1,31 @@
+"""Array type names, and blocks of rows."""
+
+from collections.abc import Iterator
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.float64]
+Ints: TypeAlias = NDArray[np.integer[Any]]
+Bools: TypeAlias = NDArray[np.bool_]
+Matrix: TypeAlias = Any  # a dense array or a SciPy sparse one
+
+BLOCK_ENTRIES = 1 << 21
+
+
+def row_blocks(n_rows: int, row_length: int, entries: int = BLOCK_ENTRIES) -> Iterator[slice]:
+    """Slices of consecutive rows that hold about `entries` numbers each."""
+    height = max(1, entries // max(1, row_length))
+    for start in range(0, n_rows, height):
+        yield slice(start, min(start + height, n_rows))
+
+
+def dense(matrix: Matrix) -> Floats:
+    return matrix.toarray() if hasattr(matrix, "toarray") else np.asarray(matrix)
+
+
+def squared_row_norms(matrix: Matrix) -> Floats:
+    if hasattr(matrix, "multiply"):
+        return np.asarray(matrix.multiply(matrix).sum(axis=1)).ravel()
+    return np.einsum("ij,ij->i", matrix, matrix)

@@ -1,0 +1,35 @@
+"""Refuse work that cannot fit in memory, before it starts."""
+
+import os
+from pathlib import Path
+
+import psutil
+
+from goodsim.support.errors import InputError, TooLargeError
+
+LIMIT_VARIABLE = "GOODSIM_MEMORY_GB"
+_CONTAINER_LIMITS = (Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"))
+_ALWAYS_FITS = 1e6
+
+
+def memory_limit() -> float:
+    """Bytes that this process may use: the user's setting, else the least of machine, container and SLURM job."""
+    if setting := os.environ.get(LIMIT_VARIABLE):
+        try:
+            return float(setting) * 1e9
+        except ValueError:
+            raise InputError(f'{LIMIT_VARIABLE}: "{setting}" is not a number. Give gigabytes, such as 8.') from None
+    limits = [psutil.virtual_memory().total]
+    limits += [
+        int(text) for path in _CONTAINER_LIMITS if path.is_file() and (text := path.read_text().strip()).isdigit()
+    ]
+    if (megabytes := os.environ.get("SLURM_MEM_PER_NODE", "")).isdigit() and int(megabytes):
+        limits.append(int(megabytes) * 2**20)
+    return float(min(limits))
+
+
+def require_memory(n_bytes: float, what: str, way_out: str) -> None:
+    if n_bytes > _ALWAYS_FITS and n_bytes > (limit := memory_limit()):
+        raise TooLargeError(
+            f"{what} needs about {n_bytes / 1e9:.3g} GB, and the limit is {limit / 1e9:.3g} GB. {way_out}"
+        )

@@ -1,0 +1,80 @@
+"""Checks on labels, parameters and columns of items, shared by all estimators."""
+
+import numbers
+from collections.abc import Collection, Iterable
+from typing import Any
+
+import numpy as np
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import column_or_1d, validate_data
+
+from goodsim.support.arrays import Floats, Ints, Matrix
+from goodsim.support.errors import InputError
+
+
+def encode_labels(owner: Any, y: Any, n_rows: int) -> tuple[np.ndarray, Ints]:
+    """The sorted classes, and each row's index among them."""
+    name = type(owner).__name__
+    if y is None:
+        raise InputError(f"{name} requires y to be passed, but the target y is None.")
+    if not (type(y) is np.ndarray and y.ndim == 1 and y.dtype.kind in "biuU"):
+        y = column_or_1d(y, warn=True)
+        if y.dtype.kind == "f" and not np.isfinite(y).all():
+            raise InputError(f"{name}: y contains NaN or infinity. Label those rows or leave them out.")
+        check_classification_targets(y)
+    if len(y) != n_rows:
+        raise InputError(
+            f"{name}: inconsistent numbers of samples, {n_rows} rows and {len(y)} labels. Give one label a row."
+        )
+    classes, codes = np.unique(y, return_inverse=True)
+    if len(classes) < 2:
+        raise InputError(f"{name}: y holds one class only, {classes.tolist()}. Give examples of two classes or more.")
+    return classes, codes
+
+
+def signs_against_rest(codes: Ints, n_classes: int) -> Floats:
+    """A row of ±1 for each binary problem: one for two classes, where the later class is +1, else one a class."""
+    positives = np.arange(n_classes)[1 if n_classes == 2 else 0 :]
+    return np.where(codes == positives[:, None], 1.0, -1.0)
+
+
+def check_vectors(owner: Any, X: Any, *, reset: bool, sparse: bool = False) -> Matrix:
+    # scikit-learn's validation costs more than many of our solves, so clean arrays go round it.
+    is_plain = type(X) is np.ndarray and X.ndim == 2 and X.dtype == np.float64 and X.size and X.flags.c_contiguous
+    if is_plain and not hasattr(owner, "feature_names_in_") and np.isfinite(X).all():
+        if reset:
+            owner.n_features_in_ = X.shape[1]
+        if X.shape[1] == owner.n_features_in_:
+            return X
+    return validate_data(owner, X, reset=reset, dtype=np.float64, order="C", accept_sparse="csr" if sparse else False)
+
+
+def as_items(owner: Any, X: Any) -> np.ndarray:
+    """Strings, token lists or trees as a one-dimensional array of objects. A table of one column counts as one."""
+    name = type(owner).__name__
+    if isinstance(X, str | bytes) or not isinstance(X, Iterable):
+        raise InputError(f"{name}: X is a single {type(X).__name__}. Put it in a list.")
+    if getattr(X, "ndim", 1) == 2 and X.shape[1] == 1:  # type: ignore[attr-defined]
+        X = np.asarray(X, dtype=object)[:, 0]
+    elif hasattr(X, "columns"):
+        raise InputError(f"{name}: X has {len(X.columns)} columns. Pass the one that holds the strings.")
+    items = np.fromiter(X, dtype=object)
+    if not len(items):
+        raise InputError(f"{name}: X is empty. Give at least one item.")
+    return items
+
+
+def require_positive(owner: Any, name: str, value: Any, *, integer: bool = False, or_zero: bool = False) -> None:
+    is_number = isinstance(value, numbers.Integral if integer else numbers.Real) and not isinstance(value, bool)
+    if not (is_number and np.isfinite(value) and (value > 0 or (or_zero and value == 0))):
+        kind = "a whole number" if integer else "a number"
+        raise InputError(
+            f"{type(owner).__name__}: {name}={value!r} is not allowed. Give {kind} {'of 0 or more' if or_zero else 'above 0'}."
+        )
+
+
+def require_choice(owner: Any, name: str, value: Any, choices: Collection[Any]) -> None:
+    if value not in tuple(choices):
+        raise InputError(
+            f"{type(owner).__name__}: {name}={value!r} is unknown. Choose from {', '.join(map(repr, choices))}."
+        )

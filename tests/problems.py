@@ -1,0 +1,19 @@
+"""Seeded random problems."""
+
+import numpy as np
+from hypothesis import strategies as st
+
+seeds = st.integers(0, 10**6)
+
+
+def blobs(seed, n=60, d=4, gap=1.0, n_classes=2):
+    rng = np.random.default_rng(seed)
+    y = rng.permutation(np.arange(n) % n_classes)
+    X = (rng.normal(size=(n, d)) + gap * rng.normal(size=(n_classes, d))[y]) * rng.uniform(0.3, 2, d)
+    return X, 2 * y - 1 if n_classes == 2 else y
+
+
+def words(seed, n=40, longest=8, alphabets=("aabcé", "bcdd字")):
+    rng = np.random.default_rng(seed)
+    y = np.arange(n) % len(alphabets)
+    return ["".join(rng.choice(list(alphabets[label]), rng.integers(longest + 1))) for label in y], y

@@ -1,0 +1,128 @@
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+from problems import blobs, words
+from sklearn.base import clone
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+from goodsim import (
+    GESL,
+    ITML,
+    LMNN,
+    SLLC,
+    Cosine,
+    FeatureMap,
+    Gaussian,
+    Levenshtein,
+    NeighborsClassifier,
+    SparseLinearClassifier,
+)
+from goodsim.support.errors import InputError
+
+VECTOR_SIMILARITIES = [Cosine(), Gaussian(), SLLC(), LMNN(), ITML()]
+CLASSIFIERS = [SparseLinearClassifier, NeighborsClassifier]
+
+
+@parametrize_with_checks(
+    [
+        *VECTOR_SIMILARITIES,
+        FeatureMap(),
+        *(kind(similarity) for kind in CLASSIFIERS for similarity in (None, Gaussian(), "precomputed")),
+        SparseLinearClassifier(SLLC()),
+    ],
+    expected_failed_checks=lambda estimator: {"check_nonsquare_error": "landmarks need not be the training rows"}
+    if isinstance(estimator, SparseLinearClassifier) and estimator.similarity == "precomputed"
+    else {},
+)
+def test_scikit_learn_checks(estimator, check):
+    check(estimator)
+
+
+def test_pipelines_and_grid_search_work_on_vectors_and_on_strings():
+    pipeline = make_pipeline(FeatureMap(), SparseLinearClassifier(SLLC()))
+    grid = {"sparselinearclassifier__similarity__strength": [0.1, 10]}
+    assert GridSearchCV(pipeline, grid, cv=2, error_score="raise").fit(*blobs(0, gap=3)).best_score_ > 0.9
+    search = GridSearchCV(SparseLinearClassifier(GESL()), {"similarity__eta": [0.1, 0.7]}, cv=2, error_score="raise")
+    assert search.fit(*words(0, 100)).best_score_ > 0.8
+
+
+def duplicates_with_opposite_labels(X, y):
+    return np.vstack([X, X[:9], X[:9]]), np.concatenate([y, y[:9], -y[:9]])
+
+
+AWKWARD = {
+    "duplicates": duplicates_with_opposite_labels,
+    "constant column": lambda X, y: (np.column_stack([X, np.full(len(X), 2.0)]), y),
+    "more columns than rows": lambda X, y: (np.tile(X[:12], 8), y[:12]),
+    "tiny": lambda X, y: (X * 1e-9, y),
+    "huge": lambda X, y: (X * 1e9, y),
+    "float32": lambda X, y: (X.astype(np.float32), y),
+    "uint8": lambda X, y: (np.clip(128 + 8 * X, 0, 255).astype(np.uint8), y),
+    "Boolean labels": lambda X, y: (X, y > 0),
+    "text labels": lambda X, y: (pd.DataFrame(X, columns=list("abcd")), pd.Series(np.where(y > 0, "yes", "no"))),
+    "a class of one": lambda X, y: (X, np.append(7, y[1:])),
+    "a class of three": lambda X, y: (X, np.append([7, 7, 7], y[3:])),
+    "no impostors": lambda X, y: (X + 1000 * y[:, None], y),
+}
+
+
+@pytest.mark.parametrize("case", AWKWARD)
+@pytest.mark.parametrize("similarity", VECTOR_SIMILARITIES, ids=repr)
+def test_awkward_data_is_still_learned(similarity, case):
+    X, y = AWKWARD[case](*blobs(0, gap=3))
+    if case == "uint8":
+        expected = clone(similarity).fit(X.astype(float), y).pairwise(X.astype(float), X.astype(float))
+        assert clone(similarity).fit(X, y).pairwise(X, X) == pytest.approx(expected)
+    else:
+        uncontradicted = slice(9, 60)
+        model = SparseLinearClassifier(similarity, lam=0.01).fit(X, y)
+        assert model.score(X[uncontradicted], y[uncontradicted]) > 0.85
+
+
+@pytest.mark.parametrize("kind", CLASSIFIERS)
+@pytest.mark.parametrize("similarity", [Levenshtein(), GESL()], ids=repr)
+def test_strings_come_in_any_container_and_may_carry_both_labels(kind, similarity):
+    X, y = words(0)
+    X, y = [*X, "", "", X[0], "zz"], [*y, 0, 1, 1, 2]
+    expected = kind(similarity).fit(X, y).predict(X)
+    assert np.mean(expected == y) > 0.7
+    for container in (np.array(X), pd.Series(X, index=range(44, 0, -1)), pd.DataFrame({"word": X})):
+        assert (kind(similarity).fit(container, y).predict(container) == expected).all()
+
+
+@pytest.mark.parametrize("estimator", [SLLC(), LMNN(), ITML(), *(kind() for kind in CLASSIFIERS)], ids=repr)
+def test_one_class_is_refused(estimator):
+    with pytest.raises(InputError, match="one class only"):
+        estimator.fit(blobs(0)[0], np.ones(60))
+
+
+@pytest.mark.parametrize(
+    ("estimator", "message"),
+    [
+        (SLLC(beta=-1), "beta=-1"),
+        (SLLC(beta=1, strength=1), "Give one"),
+        (SLLC(reasonable=[99]), "60 training rows"),
+        (LMNN(push=1), "push=1"),
+        (ITML(slack="1e-3"), "slack='1e-3'"),
+        (GESL(pairing="near"), "'levenshtein', 'random'"),
+        (SparseLinearClassifier(lam=0), "lam=0"),
+        (SparseLinearClassifier("cosine"), "no fit and pairwise"),
+        (NeighborsClassifier(n_neighbors=61), "60 training rows"),
+    ],
+    ids=repr,
+)
+def test_bad_parameters_are_named(estimator, message):
+    with pytest.raises(InputError, match=message):
+        estimator.fit(*blobs(0))
+
+
+def test_the_library_loads_none_of_the_heavy_packages():
+    heavy = "{'snakemake', 'matplotlib', 'cvxpy', 'openml'}"
+    subprocess.run(
+        [sys.executable, "-c", f"from goodsim import *; import sys; assert not {heavy} & set(sys.modules)"], check=True
+    )
