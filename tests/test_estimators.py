@@ -35,9 +35,11 @@ CLASSIFIERS = [SparseLinearClassifier, NeighborsClassifier]
         *(kind(similarity) for kind in CLASSIFIERS for similarity in (None, Gaussian(), "precomputed")),
         SparseLinearClassifier(SLLC()),
     ],
-    expected_failed_checks=lambda estimator: {"check_nonsquare_error": "landmarks need not be the training rows"}
-    if isinstance(estimator, SparseLinearClassifier) and estimator.similarity == "precomputed"
-    else {},
+    expected_failed_checks=lambda estimator: (
+        {"check_nonsquare_error": "landmarks need not be the training rows"}
+        if isinstance(estimator, SparseLinearClassifier) and estimator.similarity == "precomputed"
+        else {}
+    ),
 )
 def test_scikit_learn_checks(estimator, check):
     check(estimator)

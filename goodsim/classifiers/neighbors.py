@@ -42,7 +42,7 @@ class NeighborsClassifier(SimilarityClassifier):
         """The training rows most similar to each row of X, most similar first."""
         X = self._check(X)
         best = np.full((X.shape[0], self.n_neighbors), -np.inf)
-        found = np.zeros(best.shape, np.int64)
+        found: Ints = np.zeros(best.shape, np.int64)
         if self._is_precomputed:
             _keep_best(X, 0, best, found)
         elif factors := thin_factors(self.similarity_, X, self.landmarks_):

@@ -52,7 +52,7 @@ class SparseLinearClassifier(SimilarityClassifier):
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any) -> Self:
-        vars(self).update(vars(next(self.path(X, y, [self.lam]))))
+        self.__dict__ = next(self.path(X, y, [self.lam])).__dict__
         return self
 
     def path(self, X: Any, y: Any, lams: Iterable[float]) -> Iterator[Self]:

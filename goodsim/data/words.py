@@ -38,7 +38,9 @@ def language_task(by_frequency: Mapping[str, Iterable[str]], per_language: int) 
 def frequency_lists(per_language: int = 2000, **languages: Path) -> tuple[np.ndarray, np.ndarray]:
     """From files of `word count` lines, commonest first. Each keyword names a language."""
     lines = {language: path.read_text(encoding="utf-8").splitlines() for language, path in languages.items()}
-    return language_task({name: [line.rpartition(" ")[0] for line in text] for name, text in lines.items()}, per_language)
+    return language_task(
+        {name: [line.rpartition(" ")[0] for line in text] for name, text in lines.items()}, per_language
+    )
 
 
 def wordfreq_lists(per_language: int = 2000) -> tuple[np.ndarray, np.ndarray]:

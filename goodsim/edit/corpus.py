@@ -78,7 +78,8 @@ def _as_sequence(item: Any, index: int) -> Sequence[Symbol]:
         ]
     else:
         raise InputError(
-            f"Item {index}: {item!r:.60} is not a string or a list of tokens (strings or whole numbers). Mend it or leave it out."
+            f"Item {index}: {item!r:.60} is not a string or a list of tokens (strings or whole numbers). "
+            "Mend it or leave it out."
         )
     if len(sequence) > MAX_LENGTH:
         raise TooLargeError(

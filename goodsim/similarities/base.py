@@ -1,6 +1,6 @@
 """What the built-in similarities share. A user's similarity needs only `fit` and `pairwise`."""
 
-from typing import Any
+from typing import Any, Self
 
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import NotFittedError
@@ -63,3 +63,24 @@ class EditSimilarity(Similarity):
 def takes_items(similarity: Any) -> bool:
     """Whether a similarity declares that it works on strings or trees, rather than on rows of numbers."""
     return hasattr(similarity, "__sklearn_tags__") and get_tags(similarity).input_tags.string
+
+
+class Fitted:
+    """A fitted similarity that classifiers use as it is.
+
+    It is scikit-learn's `FrozenEstimator` without the demand that the similarity be a scikit-learn estimator.
+    """
+
+    def __init__(self, estimator: Any) -> None:
+        self.estimator = estimator
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        return self
+
+    def __sklearn_clone__(self) -> Self:
+        return self
+
+    def __getattr__(self, name: str) -> Any:
+        if name == "estimator":  # not set yet, while being copied
+            raise AttributeError(name)
+        return getattr(self.estimator, name)

@@ -35,16 +35,19 @@ class LMNN(MahalanobisSimilarity):
         self.max_iter = max_iter
 
     def fit(self, X: Any, y: Any) -> Self:
-        for name in ("n_neighbors", "push", "tol", "max_iter"):
-            require_positive(self, name, getattr(self, name), integer=name in ("n_neighbors", "max_iter"))
-        if self.push >= 1:
-            raise InputError(f"LMNN: push={self.push!r} leaves no pull. Give a number between 0 and 1.")
+        self._check_parameters()
         X = self._check(X, fitting=True)
         self.classes_, codes = encode_labels(self, y, len(X))
         self.targets_ = _target_neighbors(X, codes, self.n_neighbors)
         solution = solve_lmnn(X, codes, self.targets_, self.push, self.tol, self.max_iter)
         self._finish(X, solution.components, solution.convergence)
         return self
+
+    def _check_parameters(self) -> None:
+        for name in ("n_neighbors", "push", "tol", "max_iter"):
+            require_positive(self, name, getattr(self, name), integer=name in ("n_neighbors", "max_iter"))
+        if self.push >= 1:
+            raise InputError(f"LMNN: push={self.push!r} leaves no pull. Give a number between 0 and 1.")
 
 
 def _target_neighbors(X: Floats, codes: Ints, n_neighbors: int) -> Ints:

@@ -34,7 +34,9 @@ def solve_interior(
         u = dual[:n].clip(0, 1)
         pull = transposed @ u
         objective = np.maximum(margin - A @ point, 0).mean() + beta * point[:d] @ point[:d]
-        lower = (u @ margin - max(low * pull[d], high * pull[d]) - (np.maximum(pull[:d], 0) ** 2).sum() / (4 * beta * n)) / n
+        lower = (
+            u @ margin - max(low * pull[d], high * pull[d]) - (np.maximum(pull[:d], 0) ** 2).sum() / (4 * beta * n)
+        ) / n
         if objective - lower <= tol * objective or steps == _MAX_STEPS:
             break
         ratio = primal / dual

@@ -1,5 +1,7 @@
 """The L1 hinge program by constraint generation on one warm HiGHS model of its dual."""
 
+from typing import Any
+
 import highspy
 import numpy as np
 
@@ -16,7 +18,7 @@ class HighsPath:
         self._matrix = matrix
         self._columns = np.zeros(0, np.int64)
         self._model = highspy.Highs()
-        options = {"output_flag": False, "threads": 1, "solver": "simplex", "presolve": "off"}
+        options: dict[str, Any] = {"output_flag": False, "threads": 1, "solver": "simplex", "presolve": "off"}
         tolerances = {"primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10}
         for name, value in (options | tolerances | {"small_matrix_value": 1e-12}).items():
             self._model.setOptionValue(name, value)
@@ -46,7 +48,7 @@ class HighsPath:
 
     def _add(self, columns: Ints, lam: float) -> None:
         n, count = self._matrix.shape[0], len(columns)
-        entries = self._matrix.block(slice(None), columns).T.ravel()
+        entries = self._matrix.block(slice(None), columns).T.astype(np.float64).ravel()
         starts, indices = np.arange(count, dtype=np.int32) * n, np.tile(np.arange(n, dtype=np.int32), count)
         self._model.addRows(count, np.full(count, -lam), np.full(count, lam), len(entries), starts, indices, entries)
         self._columns = np.concatenate([self._columns, columns])

@@ -56,7 +56,7 @@ def solve_hinge(
         steps_here += 1
         direction = -_newton_solve(signed[(shifted > 0) & (shifted < 1)], cost * sharpness, gradient)
         rise = signed @ direction
-        length = _line_search(shifted, rise, sharpness, cost, vector @ direction, direction @ direction)
+        length = _line_search(shifted, rise, sharpness, cost, float(vector @ direction), float(direction @ direction))
         vector, residual = vector + length * direction, residual - length * rise
     upper = 0.5 * (best_vector @ best_vector) + cost * np.maximum(1 - signed @ best_vector, 0).sum()
     return HingeSolution(best_vector, best_dual, certify(2 * penalty * upper, 2 * penalty * lower, tol, steps))

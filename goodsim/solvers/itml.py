@@ -32,7 +32,7 @@ def solve_itml(
     """`signs` is +1 for a similar pair and −1 for a dissimilar one; `bounds` apply to squared distances."""
     pairs = differences / np.sqrt(bounds)[:, None]
     components = np.eye(pairs.shape[1]) if start is None else start
-    lower = 0.0
+    d, lower, barrier, is_centred = len(components), 0.0, 1.0, False
     for steps in range(max_steps + 1):
         # In the eigenbasis of A, scaled so that A is the identity, the log-determinant has unit curvature.
         spectrum, rotation = np.linalg.eigh(components @ components.T)
@@ -42,10 +42,10 @@ def solve_itml(
         broken = signs * (ratios - 1) > 0
         active, excess = mapped[broken], ratios[broken]
         log_det = 2 * np.linalg.slogdet(components)[1]
-        objective = spectrum.sum() - log_det - len(spectrum) + slack * (excess - np.log(excess) - 1).sum()
+        objective = spectrum.sum() - log_det - d + slack * (excess - np.log(excess) - 1).sum()
         inverse_if_optimal = np.diag(spectrum) + active.T @ (active * (slack * (1 - 1 / excess))[:, None])
-        gradient = inverse_if_optimal - np.eye(len(spectrum))
-        step = -_newton_solve(active / np.sqrt(excess)[:, None], slack, gradient)
+        gradient = inverse_if_optimal / barrier - np.eye(d)
+        step = -_newton_solve(active / np.sqrt(excess)[:, None], slack / barrier, gradient)
         change = np.einsum("ij,ij->i", mapped @ step, mapped)
         # The multipliers that the Newton step predicts give a far better bound than the present ones.
         predicted = 1 - 1 / excess + change[broken] / excess**2
@@ -54,8 +54,16 @@ def solve_itml(
         if objective - lower <= tol * objective or objective < 1e-14 or steps == max_steps:
             break
         stretch, axes = np.linalg.eigh(step)
-        length = _line_search(ratios, change, signs, slack, stretch, spectrum @ step.diagonal())
+        # A long step ends at the edge of the cone, along which Newton's method then creeps for hundreds of steps.
+        # So weight the log-determinant up until the step is modest, and follow the central path back down.
+        if not is_centred and stretch[0] < -2 and barrier < slack:
+            barrier *= 4
+            continue
+        is_centred = True
+        length = _line_search(ratios, change, signs, slack / barrier, stretch, spectrum @ step.diagonal() / barrier)
         components = np.sqrt(1 + length * stretch)[:, None] * (axes.T @ components)
+        if stretch[-1] < 1:
+            barrier = max(1.0, barrier / 4)
     return ItmlSolution(components, certify(objective if objective >= 1e-14 else 0.0, lower, tol, steps))
 
 
@@ -113,7 +121,7 @@ def _conjugate_gradients(unit: Floats, slack: float, gradient: Floats) -> Floats
 @kernel
 def _line_search(ratios: Floats, change: Floats, signs: Floats, slack: float, stretch: Floats, trace: float) -> float:
     """Bisect the slope of the objective, inside the range where A stays positive definite."""
-    low, high = 0.0, 0.99 / max(-stretch[0], 1e-3)
+    low, high = 0.0, 0.9 / max(-stretch[0], 1e-3)
     while high - low > 1e-4 * high and high > 1e-14:
         length = (low + high) / 2
         slope = trace - (stretch / (1 + length * stretch)).sum()

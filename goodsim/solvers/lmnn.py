@@ -74,7 +74,7 @@ def _revive(loss: "_Loss", components: Floats, tol: float) -> Floats | None:
     if promise := float((np.minimum(spectrum, 0) ** 2).sum()):
         length, goal = 2 * tol * value / promise, (1 - tol) * value
         for _ in range(20):
-            trial = np.linalg.qr(np.vstack([components, np.sqrt(length) * growth]), mode="r")
+            trial = np.asarray(np.linalg.qr(np.vstack([components, np.sqrt(length) * growth]), mode="r"))
             if (reached := loss(trial)[0]) >= goal:
                 break
             best, goal, length = trial, reached, 4 * length
@@ -106,7 +106,7 @@ class _Loss:
         self.X, self.targets, self.push = X, targets, push
         self.class_ends = np.searchsorted(classes, classes, side="right")
         self.width, self.exact = _WIDTHS[0], np.inf
-        self.pairs = np.zeros((0, 2), np.int32)
+        self.pairs: Ints = np.zeros((0, 2), np.int32)
         differences = _target_differences(X, targets)
         self.pull = (1 - push) * differences.T @ differences
 

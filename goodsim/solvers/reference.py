@@ -9,7 +9,7 @@ import numpy as np
 from goodsim.solvers.result import Convergence
 from goodsim.support.arrays import Bools, Floats, Ints, Matrix
 
-_TIGHT = {"tol_gap_abs": 1e-10, "tol_gap_rel": 1e-10, "tol_feas": 1e-10}
+_TIGHT: dict[str, Any] = {"tol_gap_abs": 1e-10, "tol_gap_rel": 1e-10, "tol_feas": 1e-10}
 
 
 @dataclass(frozen=True)

@@ -185,7 +185,8 @@ def pivot(
             if abs(prices[landmark]) > excess[weakest]:
                 shortlist[weakest], excess[weakest] = landmark, abs(prices[landmark])
                 weakest = int(np.argmin(excess))
-        for landmark in shortlist:
+        for place in range(_CANDIDATES):
+            landmark = int(shortlist[place])
             if landmark < 0:
                 continue
             for row in range(size):

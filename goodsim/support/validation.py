@@ -69,7 +69,8 @@ def require_positive(owner: Any, name: str, value: Any, *, integer: bool = False
     if not (is_number and np.isfinite(value) and (value > 0 or (or_zero and value == 0))):
         kind = "a whole number" if integer else "a number"
         raise InputError(
-            f"{type(owner).__name__}: {name}={value!r} is not allowed. Give {kind} {'of 0 or more' if or_zero else 'above 0'}."
+            f"{type(owner).__name__}: {name}={value!r} is not allowed. "
+            f"Give {kind} {'of 0 or more' if or_zero else 'above 0'}."
         )
 
 

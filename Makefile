@@ -1,0 +1,38 @@
+# Every target makes .venv first if need be. Pass Snakemake flags as FLAGS, such as FLAGS="--config mirror=DIR".
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/installed
+
+.PHONY: demo install paper figures test lint bench pins
+
+demo paper: $(INSTALLED)
+	$(BIN)/snakemake $@ $(FLAGS)
+
+install: $(INSTALLED)
+
+$(INSTALLED): envs/requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "goodsim needs Python 3.11 or later. Name one: make PYTHON=python3.12")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --requirement envs/requirements.txt --editable .
+	touch $@
+
+figures: $(INSTALLED)
+	$(BIN)/goodsim figures results/published/*
+
+test: $(INSTALLED)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/snakemake --lint
+
+bench: $(INSTALLED)
+	$(BIN)/python -m benchmarks $(FLAGS)
+
+pins: $(INSTALLED)
+	$(BIN)/pip install --quiet uv
+	$(BIN)/uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 --no-header --no-annotate \
+		--quiet --output-file envs/requirements.txt

@@ -1,0 +1,207 @@
+# Defines data sets, methods and studies; experiments select from them. docs/config.md describes every key.
+
+mirror: null # a folder to take files from, instead of the network
+skip: [cod-rna-holdout] # data sets, methods or studies to leave out
+solver: fast # or cvxpy, for the programs as published (slow)
+batch: 25 # splits in one job
+default: demo
+
+experiments:
+  demo:
+    datasets: [rings, wdbc, wordfreq]
+    methods: [ki, sllc, lmnn, itml, levenshtein, gesl, ngram-logistic]
+    studies: [sllc-bound-wdbc, gesl-bound-wordfreq]
+    splits: 10
+  paper:
+    datasets: [breast, ionosphere, rings, pima, splice, svmguide1, cod-rna, cod-rna-holdout, words]
+    methods: [ki, sllc, lmnn, itml, levenshtein, gesl, ngram-logistic]
+    studies: [sllc-bound-pima, sllc-bound-svmguide1, gesl-bound-words]
+    splits: 100
+
+datasets:
+  breast:
+    label: BREAST
+    file:
+      openml: 15
+      name: openml/breast-w.arff
+      sha256: cb44e7f62f4a962881147264e5f985eacc13256712e7a4b9d1731ced05f3ee9b
+    split: { train: 488, test: 211 }
+    compare_with: breast
+  ionosphere:
+    label: IONO
+    file:
+      openml: 59
+      name: openml/ionosphere.arff
+      sha256: bcbf8c656fe9a44a87df76003b9b2b6b36bfc52c01f0e316014cebbce9ccb701
+    split: { train: 245, test: 106 }
+    compare_with: ionosphere
+  rings:
+    label: RINGS
+    load: goodsim.data.builtin:rings
+    split: { train: 700, test: 300 }
+    compare_with: rings
+    plot_map: true
+  pima:
+    label: PIMA
+    file:
+      openml: 37
+      name: openml/diabetes.arff
+      sha256: 4eddd5b2b64679e8888348e306520a393d6a28e1ddc9643cfb76fc5d912d6d40
+    split: { train: 537, test: 231 }
+    compare_with: pima
+  # No sure digest of the LIBSVM files is known, so their shapes are pinned.
+  splice:
+    label: SPLICE
+    file:
+      url: https://www.csie.ntu.edu.tw/~cjlin/libsvmtools/datasets/binary/splice
+      name: libsvm/splice
+      format: libsvm
+      shape: { rows: 1000, features: 60, classes: [517, 483] }
+    test_file:
+      url: https://www.csie.ntu.edu.tw/~cjlin/libsvmtools/datasets/binary/splice.t
+      name: libsvm/splice.t
+      format: libsvm
+      shape: { rows: 2175, features: 60, classes: [1131, 1044] }
+    compare_with: splice
+  svmguide1:
+    label: SVMGUIDE1
+    file:
+      url: https://www.csie.ntu.edu.tw/~cjlin/libsvmtools/datasets/binary/svmguide1
+      name: libsvm/svmguide1
+      format: libsvm
+      shape: { rows: 3089, features: 4, classes: [2000, 1089] }
+    test_file:
+      url: https://www.csie.ntu.edu.tw/~cjlin/libsvmtools/datasets/binary/svmguide1.t
+      name: libsvm/svmguide1.t
+      format: libsvm
+      shape: { rows: 4000, features: 4, classes: [2000, 2000] }
+    compare_with: svmguide1
+  cod-rna:
+    label: COD-RNA
+    file: &cod-rna-training
+      url: https://www.csie.ntu.edu.tw/~cjlin/libsvmtools/datasets/binary/cod-rna
+      name: libsvm/cod-rna
+      format: libsvm
+      shape: { rows: 59535, features: 8, classes: [19845, 39690] }
+    test_file:
+      url: https://www.csie.ntu.edu.tw/~cjlin/libsvmtools/datasets/binary/cod-rna.t
+      name: libsvm/cod-rna.t
+      format: libsvm
+      shape: { rows: 271617, features: 8, classes: 2 }
+    split: { keep_duplicates_together: true }
+    compare_with: cod-rna
+  cod-rna-holdout:
+    label: COD-RNA hold-out
+    file: *cod-rna-training
+    split: { test: 0.3, repeats: 1, keep_duplicates_together: true }
+    note: One 70/30 split of COD-RNA's training file; not comparable with the published figures.
+  wdbc:
+    label: WDBC
+    load: goodsim.data.builtin:wdbc
+    note: The diagnostic breast cancer set that scikit-learn ships; not the paper's BREAST.
+  words:
+    label: Words
+    kind: strings
+    load: goodsim.data.words:frequency_lists
+    files:
+      en:
+        url: https://raw.githubusercontent.com/hermitdave/FrequencyWords/525f9b560de45753a5ea01069454e72e9aa541c6/content/2018/en/en_50k.txt
+        name: frequencywords/en_50k.txt
+        sha256: 5351ff405b1126ef555791dd4d9798a48e3e9a501a9fc481a9da957752cfb458
+      fr:
+        url: https://raw.githubusercontent.com/hermitdave/FrequencyWords/525f9b560de45753a5ea01069454e72e9aa541c6/content/2018/fr/fr_50k.txt
+        name: frequencywords/fr_50k.txt
+        sha256: f81f7c570b6433764da99aa30f4dfb08d81c5926301377b709af23a13b1f9596
+    split: &word-roles { test: 1300, validation: 600, similarity: 1500 } # the classifier gets the other 600
+    note: English against French, from the FrequencyWords lists; not the paper's lists.
+  wordfreq:
+    label: Words (wordfreq)
+    kind: strings
+    load: goodsim.data.words:wordfreq_lists
+    split: *word-roles
+    note: English against French, from the lists in the wordfreq package; not the paper's lists.
+
+# A grid lists its most regularised values first, because ties go to the earlier.
+methods:
+  ki:
+    label: KI
+    estimator: goodsim:Cosine
+    spaces: [kpca-ball, kpca-box]
+  sllc:
+    label: SLLC
+    estimator: goodsim:SLLC
+    spaces: [kpca-ball, kpca-box]
+    grid:
+      strength: [0.01, 0.0316, 0.1, 0.316, 1, 3.16, 10, 31.6, 100, 316, 1000]
+  lmnn:
+    label: LMNN
+    estimator: goodsim:LMNN
+    params: { n_neighbors: 3, push: 0.5 }
+    spaces: [original, kpca-ball, kpca-box]
+  itml:
+    label: ITML
+    estimator: goodsim:ITML
+    spaces: [original, kpca-ball, kpca-box]
+    grid:
+      slack: [1e-4, 1e-3, 1e-2, 1e-1, 1, 1e1, 1e2, 1e3, 1e4]
+  levenshtein:
+    label: Levenshtein
+    estimator: goodsim:Levenshtein
+    kinds: [strings]
+    classifiers: [linear]
+    lams: [30, 10, 3, 1]
+  gesl:
+    label: GESL
+    estimator: goodsim:GESL
+    kinds: [strings]
+    params: { n_partners: 100 }
+    grid:
+      - { beta: 1e-3, eta: 0.3, pairing: [random, levenshtein] }
+      - { beta: 1e-4, eta: [0.3, 0.7], pairing: [random, levenshtein] }
+      - { beta: 1e-5, eta: 0.1, pairing: [random, levenshtein] }
+    classifiers: [linear]
+    lams: [30, 10, 3, 1]
+  ngram-logistic:
+    label: n-gram logistic
+    estimator: goodsim.classifiers.baselines:ngram_logistic
+    kinds: [strings]
+    grid:
+      C: [0.1, 1, 10, 100]
+
+studies:
+  sllc-bound-pima:
+    kind: sllc-bound
+    dataset: pima
+    params:
+      settings: &sllc-settings
+        strong: { beta: 1, gamma: 1 }
+        useful: { beta: 0.01, gamma: 0.1 }
+      feature_rows: 150
+      sizes: [25, 50, 100, 200, 400]
+  sllc-bound-svmguide1:
+    kind: sllc-bound
+    dataset: svmguide1
+    params:
+      settings: *sllc-settings
+      feature_rows: 400
+      sizes: [25, 50, 100, 250, 500, 1000, 2000]
+  sllc-bound-wdbc:
+    kind: sllc-bound
+    dataset: wdbc
+    params:
+      settings: *sllc-settings
+      feature_rows: 100
+      sizes: [25, 50, 100, 200, 300]
+  gesl-bound-words:
+    kind: gesl-bound
+    dataset: words
+    params: &gesl-bound
+      settings:
+        strong: { beta: 1, eta: 0.3 }
+        useful: { beta: 1e-4, eta: 0.3 }
+      sizes: [40, 100, 200, 500, 1000, 2000]
+  gesl-bound-wordfreq:
+    kind: gesl-bound
+    dataset: wordfreq
+    repeats: 3
+    params: *gesl-bound

@@ -1,0 +1,3 @@
+from goodsim.cli.main import main
+
+main()

@@ -1,0 +1,61 @@
+"""The `goodsim` command."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from goodsim.cli.steps import steps
+from goodsim.support.errors import InputError
+
+app = typer.Typer(
+    help="Learn with good similarity functions.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+app.add_typer(steps, name="step", hidden=True)
+Experiments = Annotated[list[str] | None, typer.Argument(help="Experiments, by name.", show_default=False)]
+
+
+@app.command(
+    context_settings={"allow_extra_args": True, "ignore_unknown_options": True},
+    options_metavar="[EXPERIMENT] [SNAKEMAKE FLAGS]",
+)
+def run(context: typer.Context) -> None:
+    """Run an experiment (by default, demo) into ./results. All flags go to Snakemake."""
+    from goodsim.cli.workflow import run_snakemake
+
+    raise typer.Exit(run_snakemake(context.args))
+
+
+@app.command()
+def publish(experiments: Experiments = None) -> None:
+    """Copy finished experiments to results/published/. With no name: every finished one but demo."""
+    from goodsim.report.publishing import publish_experiments
+
+    for folder in publish_experiments(Path("results"), experiments or []):
+        print(f"Published {folder}")
+
+
+@app.command()
+def figures(folders: Annotated[list[Path], typer.Argument(help="Folders that hold a runs.csv.")]) -> None:
+    """Redraw every table and figure from stored records, with no data and no fitting."""
+    from goodsim.report.publishing import redraw
+
+    for folder in folders:
+        redraw(folder)
+        print(f"Redrew {folder}")
+
+
+def main() -> None:
+    try:
+        app(prog_name="goodsim")
+    except InputError as error:
+        sys.exit(f"Error: {error}")
+    except OSError as error:
+        sys.exit(
+            f"Error: {error.filename or 'A file'}: {error.strerror or error}. "
+            "Check the path, its permissions and the free space."
+        )

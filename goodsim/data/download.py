@@ -1,0 +1,105 @@
+"""Fetch a source's file, check it, and rename it into place. A good file is never removed or fetched again."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from goodsim.data.spec import Downloads, Source
+from goodsim.support.errors import InputError
+from goodsim.support.files import file_sha256, replacing
+
+
+def address(source: Source, settings: Downloads) -> str:
+    return source.url or f"{settings.openml_server}/data/{source.openml}"
+
+
+def fetch(source: Source, target: Path, mirror: Path | None, settings: Downloads) -> None:
+    """Make `target` a checked copy of the source. With a mirror, no connection is opened."""
+    if target.is_file() and not fault_in(target, source):
+        return
+
+    def attempt() -> str | None:
+        with replacing(target) as temporary:
+            if mirror:
+                shutil.copyfile(mirror / source.mirror_name, temporary)
+            elif source.openml:
+                _from_openml(source.openml, temporary, settings)
+            else:
+                import pooch
+
+                pooch.HTTPDownloader(timeout=settings.timeout, chunk_size=1 << 16)(source.url, str(temporary), None)
+            if fault := fault_in(temporary, source):
+                raise InputError(fault.replace(temporary.name, target.name))
+        return None
+
+    if fault := _with_retries(attempt, 1 if mirror else settings.attempts):
+        raise InputError(fault)
+
+
+def why_unavailable(source: Source, mirror: Path | None, settings: Downloads) -> str | None:
+    """A quick look before any job starts: None if the file can be had."""
+    if mirror:
+        copy = mirror / source.mirror_name
+        return fault_in(copy, source) if copy.is_file() else f"it is not in the mirror, at {copy}"
+
+    def attempt() -> None:
+        import requests
+
+        with requests.get(address(source, settings), stream=True, timeout=settings.timeout) as response:
+            response.raise_for_status()
+
+    return _with_retries(attempt, settings.attempts)
+
+
+def fault_in(path: Path, source: Source) -> str | None:
+    """Why the file is not the one that the source pins, or None."""
+    with path.open("rb") as file:
+        start = file.read(512).lstrip().lower()
+    if not start or start.startswith((b"<!doctype html", b"<html")):
+        return "it is a web page, not data" if start else "it is empty"
+    if source.sha256 and (found := file_sha256(path)) != source.sha256:
+        return f"its SHA-256 is {found}, not {source.sha256}"
+    if source.shape:
+        import numpy as np
+
+        from goodsim.data.readers import read_examples
+
+        try:
+            X, y = read_examples(path, source.format)
+        except InputError as error:
+            return str(error)
+        sizes, pinned = sorted(np.unique(y, return_counts=True)[1].tolist()), source.shape.classes
+        classes_agree = sizes == sorted(pinned) if isinstance(pinned, list) else len(sizes) == pinned
+        if X.shape != (source.shape.rows, source.shape.features) or not classes_agree:
+            return f"it has rows={X.shape[0]} features={X.shape[1]} classes={sizes}, not {source.shape}"
+    return None
+
+
+def _with_retries(attempt: Callable[[], str | None], attempts: int) -> str | None:
+    fault = None
+    for number in range(attempts):
+        time.sleep(2**number / 4 if number else 0)
+        try:
+            return attempt()
+        except (OSError, InputError) as error:  # requests' errors are OSErrors
+            fault = str(error)
+    return fault
+
+
+def _from_openml(identifier: int, target: Path, settings: Downloads) -> None:
+    command = [sys.executable, "-m", "goodsim.data.openml_client", str(identifier), settings.openml_server, str(target)]
+    limit = 10 * settings.timeout  # for the whole transfer, where a URL's time-out is for each silence
+    with tempfile.TemporaryDirectory() as cache:
+        # The client accepts altered Parquet, so have it take the ARFF file, whose digest it checks.
+        settled = {"OPENML_SKIP_PARQUET": "true", "OPENML_CACHE_DIR": cache, "XDG_CONFIG_HOME": cache}
+        try:
+            done = subprocess.run(command, env=os.environ | settled, timeout=limit, capture_output=True, text=True)
+        except subprocess.TimeoutExpired:
+            raise InputError(f"OpenML timed out after {limit:g} s") from None
+    if done.returncode:
+        raise InputError(f"the openml client failed: {done.stderr.strip().splitlines()[-1:]}")

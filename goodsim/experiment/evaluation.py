@@ -1,0 +1,96 @@
+"""Evaluate one method on one split. This is the only place where test rows meet a model."""
+
+import time
+import traceback
+import warnings
+from typing import Any
+
+import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+
+from goodsim.experiment.config import Method
+from goodsim.experiment.methods import build, is_similarity
+from goodsim.experiment.records import OWN_CLASSIFIER, Record, pack_bits
+from goodsim.experiment.stages import Prepared
+from goodsim.experiment.tuning import Choice, Tuner, has_converged
+from goodsim.support.errors import InputError
+
+_MAP_POINTS = 300
+
+
+def evaluate(
+    method: Method, prepared: Prepared, solver: str = "fast", *, keep_errors: bool = False, keep_map: bool = False
+) -> list[Record]:
+    """A record for each classifier. A method's failure is recorded, so that it stays visible and stops nothing else."""
+    started, tuner = time.process_time(), Tuner(method, prepared.seed, solver)
+    try:
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always", ConvergenceWarning)
+            choices = tuner.fit(prepared.training)
+        # Ours both warn and report; scikit-learn's only warn.
+        unconverged = max(tuner.unconverged_fits, sum(issubclass(item.category, ConvergenceWarning) for item in caught))
+        for message in dict.fromkeys(str(item.message) for item in caught):
+            print(f"seed {prepared.seed}: {message}", flush=True)
+        records = [
+            {
+                "classifier": name,
+                "unconverged_fits": unconverged,
+                **_score(choices[name], prepared, keep_errors, keep_map),
+            }
+            for name in ([OWN_CLASSIFIER] if OWN_CLASSIFIER in choices else method.classifiers)
+        ]
+    except Exception as error:
+        # Running out of memory or disk is the machine's fault: let the job fail, so that it is tried again.
+        if isinstance(error, MemoryError | OSError) and not isinstance(error, InputError):
+            raise
+        print(f"seed {prepared.seed}: {error if isinstance(error, InputError) else traceback.format_exc()}", flush=True)
+        names = method.classifiers if is_similarity(build(method, method.points()[0], 0)) else [OWN_CLASSIFIER]
+        records = [
+            {"classifier": name, "status": "failed", "message": f"{type(error).__name__}: {error}"} for name in names
+        ]
+    shared = {
+        "setting": "main",
+        "seed": prepared.seed,
+        "n_train": prepared.training.final.n_rows,
+        "n_test": len(prepared.test),
+        "seconds": (time.process_time() - started) / len(records),
+        "data_digest": prepared.data_digest,
+        "split_digest": prepared.split_digest,
+    }
+    return [record | shared for record in records]
+
+
+def _score(choice: Choice, prepared: Prepared, keep_errors: bool, keep_map: bool) -> Record:
+    wrong = choice.model.predict(prepared.test.spaces[choice.space]) != prepared.test.y
+    projection_cost = prepared.training.final.kernel_rows if choice.space.startswith("kpca") else 0
+    details: dict[str, Any] = {"errors": pack_bits(wrong)} if keep_errors else {}
+    if keep_map and choice.similarity is not None and hasattr(choice.model, "coef_"):
+        details["map"] = _projected_map(choice, prepared)
+    return {
+        "accuracy": float(1 - wrong.mean()),
+        "n_landmarks": choice.n_landmarks,
+        "status": "ok" if has_converged(choice.model) and has_converged(choice.similarity) else "unconverged",
+        "parameters": choice.parameters,
+        "validation_accuracy": choice.validation_accuracy,
+        "kernel_evaluations": None if choice.n_landmarks is None else choice.n_landmarks + projection_cost,
+        "similarity_gap": _gap(choice.similarity),
+        "classifier_gap": _gap(choice.model),
+        "details": details,
+    }
+
+
+def _gap(estimator: Any) -> float | None:
+    return getattr(getattr(estimator, "convergence_", None), "gap", None)
+
+
+def _projected_map(choice: Choice, prepared: Prepared) -> dict[str, Any]:
+    """Test points on the first two principal components of their similarities with training points."""
+    landmarks = prepared.training.final.classifier.spaces[choice.space][:2000]
+    K = np.asarray(choice.similarity.pairwise(prepared.test.spaces[choice.space][:_MAP_POINTS], landmarks))
+    left, spectrum, _ = np.linalg.svd((K - K.mean(axis=0)) / (np.abs(K).max() or 1), full_matrices=False)
+    points = left[:, :2] * spectrum[:2] * np.where(left[0, :2] < 0, -1, 1)
+    return {
+        "points": (points.round(4) + 0.0).tolist(),
+        "labels": prepared.test.y[:_MAP_POINTS].tolist(),
+        "variance": (spectrum[:2] ** 2 / (spectrum @ spectrum or 1)).round(4).tolist(),
+    }

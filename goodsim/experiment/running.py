@@ -1,0 +1,73 @@
+"""Carry out one job: a batch of splits, of fits or of a study."""
+
+import pickle
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from goodsim.data.splits import make_split
+from goodsim.experiment.evaluation import evaluate
+from goodsim.experiment.jobs import DataJob, FitJob, StudyJob
+from goodsim.experiment.records import Record, read_batch, write_batch
+from goodsim.experiment.stages import Prepared, prepare
+from goodsim.experiment.studies import procedure_for
+from goodsim.support.errors import InputError
+from goodsim.support.files import replacing
+
+
+def seeds_of(batch: Path) -> range:
+    first, last = batch.stem.split("-")
+    return range(int(first), int(last) + 1)
+
+
+def prepare_batch(job: DataJob, output: Path) -> None:
+    with replacing(output) as temporary, temporary.open("wb") as file:
+        for seed in seeds_of(output):
+            try:
+                pickle.dump(prepare(job.examples, make_split(job.examples, job.dataset.split, seed), seed), file)
+            except InputError as error:
+                raise InputError(f'Data set "{job.name}": {error}') from None
+
+
+def read_prepared(path: Path) -> Iterator[Prepared]:
+    with path.open("rb") as file:
+        for _ in seeds_of(path):
+            yield pickle.load(file)
+
+
+def fit_batch(job: FitJob, splits: Path, output: Path) -> None:
+    # A block that grew, or a new batch size, finds its earlier seeds in the folder's other batches.
+    earlier: dict[tuple[int, str], list[Record]] = {}
+    for batch in sorted(set(output.parent.glob("[0-9]*.jsonl")) - {output}):
+        if set(seeds_of(batch)) & set(seeds_of(output)):
+            found = read_batch(batch)
+            earlier |= {
+                (one["seed"], one["data_digest"]): [other for other in found if other["seed"] == one["seed"]]
+                for one in found
+            }
+    records = []
+    for prepared in read_prepared(splits):
+        records += earlier.get((prepared.seed, prepared.data_digest)) or fit_split(job, prepared)
+    write_batch(output, records)
+
+
+def fit_split(job: FitJob, prepared: Prepared) -> list[Record]:
+    keep_map = job.keep_map and prepared.seed == 0
+    records = evaluate(job.method, prepared, job.solver, keep_errors=job.keep_errors, keep_map=keep_map)
+    return [record | {"dataset": job.dataset, "method": job.name, "code_digest": job.code_digest} for record in records]
+
+
+def study_batch(job: StudyJob, output: Path) -> None:
+    write_batch(output, [record for seed in seeds_of(output) for record in study_seed(job, seed)])
+
+
+def study_seed(job: StudyJob, seed: int) -> Iterator[Record]:
+    defaults = {"dataset": job.study.dataset or job.name, "classifier": "none", "seed": seed, "status": "ok"}
+    origin = {"study": job.name, "code_digest": job.code_digest} | (
+        {"data_digest": job.examples.digest} if job.data else {}
+    )
+    started = time.process_time()
+    for record in procedure_for(job.name, job.study).run(job, seed):
+        now = time.process_time()
+        yield defaults | record | origin | {"setting": f"{job.name}/{record['setting']}", "seconds": now - started}
+        started = now

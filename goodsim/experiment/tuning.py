@@ -1,0 +1,131 @@
+"""Choose a method's parameters on validation, and fit the chosen model. No test row reaches this file."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from sklearn.base import BaseEstimator
+
+from goodsim.classifiers.neighbors import NeighborsClassifier
+from goodsim.classifiers.sparse_linear import SparseLinearClassifier
+from goodsim.experiment.config import Method
+from goodsim.experiment.methods import build, is_similarity
+from goodsim.experiment.records import OWN_CLASSIFIER
+from goodsim.experiment.stages import Part, Stage, Training
+from goodsim.similarities.base import Fitted
+from goodsim.support.reuse import shared_work
+
+_PATIENCE = 2
+
+
+@dataclass
+class Choice:
+    """A fitted model, and the candidate that it came from."""
+
+    model: BaseEstimator
+    space: str
+    point: dict[str, Any]
+    validation_accuracy: float
+    similarity: Any = None
+
+    @property
+    def n_landmarks(self) -> int | None:
+        return len(self.model.landmark_indices_) if hasattr(self.model, "landmark_indices_") else None
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        return {"space": self.space, **self.point} | ({"lam": self.model.lam} if hasattr(self.model, "lam") else {})
+
+
+@dataclass
+class Tuner:
+    method: Method
+    seed: int
+    solver: str = "fast"
+    unconverged_fits: int = field(default=0, init=False)
+
+    def fit(self, training: Training) -> dict[str, Choice]:
+        """The model that validation chooses, for each classifier."""
+        best: dict[str, Choice] = {}
+        with shared_work():
+            for classifier, candidate in self._candidates(training):
+                # The most accurate, then the sparsest, then the first in the grid.
+                if classifier not in best or _rank(candidate) > _rank(best[classifier]):
+                    best[classifier] = candidate
+        if training.final is training.tuning:
+            return best
+        refitted: dict[str, Any] = {}
+        return {name: self._refit(name, choice, training.final, refitted) for name, choice in best.items()}
+
+    def _candidates(self, training: Training) -> Iterator[tuple[str, Choice]]:
+        stage, validation = training.tuning, training.validation
+        spaces = self.method.spaces if len(validation.spaces) > 1 else ["raw"]
+        for point in self.method.points():
+            for space in spaces:
+                estimator = self._fit_estimator(point, space, stage)
+                if not is_similarity(estimator):
+                    yield OWN_CLASSIFIER, Choice(estimator, space, point, _accuracy(estimator, validation, space))
+                    continue
+                if "knn" in self.method.classifiers:
+                    model = self._neighbors(estimator, stage.classifier, space)
+                    yield "knn", Choice(model, space, point, _accuracy(model, validation, space), estimator)
+                if "linear" in self.method.classifiers:
+                    record, stalled = -1.0, 0
+                    for model in self._path(estimator, stage.classifier, space, self.method.lams):
+                        accuracy = _accuracy(model, validation, space)
+                        yield "linear", Choice(model, space, point, accuracy, estimator)
+                        # A full-rank map grows dense and slow at small λ, so its path ends when it stops gaining.
+                        if len(model.landmark_indices_) and not model.is_low_rank_:
+                            record, stalled = max(record, accuracy), 0 if accuracy > record else stalled + 1
+                        if stalled == _PATIENCE:
+                            break
+
+    def _refit(self, classifier: str, choice: Choice, stage: Stage, refitted: dict[str, Any]) -> Choice:
+        key = repr((choice.point, choice.space))
+        if key not in refitted:
+            refitted[key] = self._fit_estimator(choice.point, choice.space, stage)
+        model = estimator = refitted[key]
+        if classifier == "knn":
+            model = self._neighbors(estimator, stage.classifier, choice.space)
+        elif classifier == "linear":
+            # λ may lie just where the model turns empty. If the refit crosses that line, take the next λ.
+            lams = [lam for lam in self.method.lams if lam <= choice.model.lam]
+            for model in self._path(estimator, stage.classifier, choice.space, lams):
+                if len(model.landmark_indices_) or not choice.n_landmarks:
+                    break
+        similarity = None if classifier == OWN_CLASSIFIER else estimator
+        return Choice(model, choice.space, choice.point, choice.validation_accuracy, similarity)
+
+    def _fit_estimator(self, point: dict[str, Any], space: str, stage: Stage) -> Any:
+        estimator = build(self.method, point, self.seed, self.solver)
+        X, y = stage.similarity.spaces[space], stage.similarity.y
+        if not is_similarity(estimator) and stage.classifier is not stage.similarity:
+            X, y = np.concatenate([X, stage.classifier.spaces[space]]), np.concatenate([y, stage.classifier.y])
+        estimator.fit(X, y)
+        return self._counted(estimator)
+
+    def _neighbors(self, similarity: Any, part: Part, space: str) -> NeighborsClassifier:
+        return NeighborsClassifier(Fitted(similarity), self.method.n_neighbors).fit(part.spaces[space], part.y)
+
+    def _path(self, similarity: Any, part: Part, space: str, lams: list[float]) -> Iterator[SparseLinearClassifier]:
+        template = SparseLinearClassifier(
+            Fitted(similarity), landmarks=self.method.landmarks, solver=self.solver, random_state=self.seed
+        )
+        return map(self._counted, template.path(part.spaces[space], part.y, sorted(lams, reverse=True)))
+
+    def _counted(self, estimator: Any) -> Any:
+        self.unconverged_fits += not has_converged(estimator)
+        return estimator
+
+
+def has_converged(estimator: Any) -> bool:
+    return getattr(getattr(estimator, "convergence_", None), "converged", True)
+
+
+def _rank(choice: Choice) -> tuple[float, int]:
+    return choice.validation_accuracy, -(choice.n_landmarks or 0)
+
+
+def _accuracy(model: Any, part: Part, space: str) -> float:
+    return float(np.mean(model.predict(part.spaces[space]) == part.y))

@@ -1,0 +1,19 @@
+"""All figures that an experiment's records give, as PDF and PNG."""
+
+from pathlib import Path
+
+import matplotlib as mpl
+
+from goodsim.report import bounds, main_figures
+from goodsim.report.results import Results
+from goodsim.report.style import STYLE, save
+from goodsim.support.files import replacing_folder
+
+_MAKERS = (main_figures.sparsity_figure, main_figures.map_figures, bounds.bound_figures)
+
+
+def write_figures(results: Results, folder: Path) -> None:
+    with replacing_folder(folder) as fresh, mpl.rc_context(STYLE):
+        for make in _MAKERS:
+            for name, figure in make(results):
+                save(figure, fresh, name)

@@ -1,0 +1,37 @@
+"""Copy finished results to results/published/, which no rule writes to, and redraw stored results."""
+
+import shutil
+from pathlib import Path
+
+from goodsim.experiment.digests import fitting_digest
+from goodsim.report.figures import write_figures
+from goodsim.report.results import FILES, Results
+from goodsim.report.summary import write_summary
+from goodsim.report.tables import write_tables
+from goodsim.support.errors import InputError
+from goodsim.support.files import replacing_folder
+
+
+def redraw(folder: Path) -> None:
+    results = Results.read(folder)
+    write_tables(results, folder / "tables")
+    write_figures(results, folder / "figures")
+    write_summary(results, folder / "summary.md")
+
+
+def publish_experiments(root: Path, names: list[str]) -> list[Path]:
+    finished = sorted(path.parent.name for path in root.glob("*/runs.csv"))
+    names = names or [name for name in finished if name != "demo"]
+    if not names:
+        raise InputError(f"{root} holds no finished experiment to publish. Run one, or name demo.")
+    for name in names:
+        if name not in finished:
+            raise InputError(f"{root / name / 'runs.csv'} does not exist. Run the experiment first.")
+        if Results.read(root / name).manifest["code_digest"] != fitting_digest():
+            raise InputError(f"{root / name}: the fitting code has changed since this run. Run it again, then publish.")
+    for name in names:
+        with replacing_folder(root / "published" / name) as fresh:
+            for file in FILES:
+                shutil.copyfile(root / name / file, fresh / file)
+            redraw(fresh)
+    return [root / "published" / name for name in names]

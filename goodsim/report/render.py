@@ -1,0 +1,86 @@
+"""One table as Markdown, CSV and booktabs LaTeX. Text stays text in all three."""
+
+import csv
+import io
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from goodsim.support.files import write_text
+
+_LATEX = {
+    **{character: "\\" + character for character in "&%$#_{}"},
+    "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "<": r"\textless{}",
+    ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}", "*": "{*}", "\n": " ", "–": "--", "−": "$-$",
+    "±": r"$\pm$", "≤": r"$\le$", "×": r"$\times$", "→": r"$\to$", "β": r"$\beta$", "γ": r"$\gamma$", "δ": r"$\delta$",
+    "ε": r"$\varepsilon$", "η": r"$\eta$", "κ": r"$\kappa$", "λ": r"$\lambda$", "τ": r"$\tau$",
+}  # fmt: skip
+
+
+class Bold(str):
+    """A cell to emphasise."""
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    title: str
+    header: list[str]
+    rows: list[list[str]]
+    note: str = ""
+    n_text_columns: int = 1
+
+    def markdown(self) -> str:
+        def line(cells: list[str]) -> str:
+            return (
+                "| "
+                + " | ".join(f"**{markdown(cell)}**" if isinstance(cell, Bold) else markdown(cell) for cell in cells)
+                + " |\n"
+            )
+
+        rule = "|" + "---|" * self.n_text_columns + "--:|" * (len(self.header) - self.n_text_columns) + "\n"
+        note = f"\n{markdown(self.note)}\n" if self.note else ""
+        return f"### {markdown(self.title)}\n\n" + line(self.header) + rule + "".join(map(line, self.rows)) + note
+
+    def csv(self) -> str:
+        text = io.StringIO()
+        csv.writer(text, lineterminator="\n").writerows([map(spreadsheet, row) for row in (self.header, *self.rows)])
+        return text.getvalue()
+
+    def latex(self) -> str:
+        def line(cells: list[str]) -> str:
+            return (
+                " & ".join(rf"\textbf{{{latex(cell)}}}" if isinstance(cell, Bold) else latex(cell) for cell in cells)
+                + " \\\\\n"
+            )
+
+        columns = "l" * self.n_text_columns + "r" * (len(self.header) - self.n_text_columns)
+        comment = "".join(f"% {' '.join(text.split())}\n" for text in (self.title, self.note) if text)
+        body = line(self.header) + "\\midrule\n" + "".join(map(line, self.rows))
+        return f"{comment}\\begin{{tabular}}{{{columns}}}\n\\toprule\n{body}\\bottomrule\n\\end{{tabular}}\n"
+
+    def write(self, folder: Path) -> None:
+        for suffix, text in (("md", self.markdown()), ("csv", self.csv()), ("tex", self.latex())):
+            write_text(folder / f"{self.name}.{suffix}", text)
+
+
+def latex(text: str) -> str:
+    return "".join(_LATEX.get(character, character) for character in text)
+
+
+def markdown(text: str) -> str:
+    return re.sub(r"([\\`*_|<>$~&]|\](?=[(\[]))", r"\\\1", " ".join(text.splitlines()))
+
+
+def spreadsheet(text: str) -> str:
+    """A leading apostrophe stops a spreadsheet from running text as a formula."""
+    is_number = re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", text)
+    return "'" + text if text.startswith(("=", "+", "-", "@", "\t", "\r")) and not is_number else text
+
+
+def percent(share: float) -> str:
+    return "" if share != share else f"{100 * share:.2f}"
+
+
+def count(mean: float) -> str:
+    return "" if mean != mean else f"{mean:.0f}" if mean == round(mean) else f"{mean:.2f}"

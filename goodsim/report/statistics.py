@@ -1,0 +1,51 @@
+"""Intervals and paired tests for accuracies.
+
+Random splits share most of their rows, so the plain t-test is far too confident. Nadeau and Bengio (2003) correct
+its variance. A single split has no variance between runs, and gets Wilson's interval and McNemar's exact test.
+"""
+
+import numpy as np
+from scipy import special
+
+from goodsim.support.arrays import Bools, Floats
+
+LEVEL = 0.05
+
+
+def corrected_standard_error(values: Floats, test_to_train: float) -> float:
+    return float(np.sqrt((1 / len(values) + test_to_train) * np.var(values, ddof=1)))
+
+
+def corrected_interval(accuracies: Floats, test_to_train: float) -> tuple[float, float]:
+    reach = special.stdtrit(len(accuracies) - 1, 1 - LEVEL / 2) * corrected_standard_error(accuracies, test_to_train)
+    return max(0.0, accuracies.mean() - reach), min(1.0, accuracies.mean() + reach)
+
+
+def corrected_p_value(differences: Floats, test_to_train: float) -> float:
+    """Two-sided, for a mean difference of zero."""
+    error = corrected_standard_error(differences, test_to_train)
+    if error < 1e-12:
+        return float(abs(differences.mean()) < 1e-12)
+    return float(2 * special.stdtr(len(differences) - 1, -abs(differences.mean()) / error))
+
+
+def wilson_interval(accuracy: float, n: int) -> tuple[float, float]:
+    z = special.ndtri(1 - LEVEL / 2)
+    reach = z * np.sqrt(accuracy * (1 - accuracy) / n + (z / (2 * n)) ** 2)
+    low, high = (accuracy + z**2 / (2 * n) + np.array([-reach, reach])) / (1 + z**2 / n)
+    return max(0.0, float(low)), min(1.0, float(high))
+
+
+def mcnemar_p_value(first_wrong: Bools, second_wrong: Bools) -> float:
+    only_first, only_second = int((first_wrong & ~second_wrong).sum()), int((second_wrong & ~first_wrong).sum())
+    if only_first == only_second:
+        return 1.0
+    return min(1.0, 2 * float(special.bdtr(min(only_first, only_second), only_first + only_second, 0.5)))
+
+
+def holm(p_values: list[float]) -> list[float]:
+    """Adjusted so that the chance of any false rejection stays within the level."""
+    order = np.argsort(p_values)
+    adjusted = np.empty(len(p_values))
+    adjusted[order] = np.minimum(1, np.maximum.accumulate(np.array(p_values)[order] * np.arange(len(order), 0, -1)))
+    return adjusted.tolist()

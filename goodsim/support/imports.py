@@ -1,0 +1,59 @@
+"""Objects named by import string: `package.module:name` or `file.py:name`."""
+
+import importlib
+import sys
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from goodsim.support.errors import InputError
+from goodsim.support.files import file_sha256
+
+
+def resolve(name: str) -> Any:
+    home, _, attribute = name.rpartition(":")
+    try:
+        module = _load_file(Path(home)) if home.endswith(".py") else importlib.import_module(home)
+    except InputError:
+        raise
+    except Exception as error:  # the user's module may raise anything
+        raise InputError(
+            f"{name}: importing {home} failed with {type(error).__name__}: {error}. Mend or install it."
+        ) from error
+    if not hasattr(module, attribute):
+        raise InputError(f'{name}: {home} defines no "{attribute}". Check the name after the colon.')
+    return getattr(module, attribute)
+
+
+def source_digest(name: str) -> str:
+    """What changes when the code behind an import string does: its file, or the version of its package."""
+    home = name.rpartition(":")[0]
+    if home.endswith(".py"):
+        return file_sha256(_existing(Path(home)))
+    package = home.partition(".")[0]
+    if package in ("goodsim", "sklearn"):  # in every job's digest already
+        return ""
+    resolve(name)
+    origin = getattr(sys.modules[home], "__file__", None)
+    return f"{getattr(sys.modules[package], '__version__', '')} {file_sha256(Path(origin)) if origin else ''}"
+
+
+def _existing(path: Path) -> Path:
+    if not path.is_file():
+        raise InputError(f"{path}: no such file. Paths are relative to the folder of the run, {Path.cwd()}.")
+    return path
+
+
+def _load_file(path: Path) -> ModuleType:
+    name = f"goodsim_user_{file_sha256(_existing(path))[:12]}"
+    if name not in sys.modules:
+        module = ModuleType(name)
+        module.__file__ = str(path.resolve())
+        sys.modules[name] = module
+        try:
+            # Compiled afresh: cached bytecode misses an edit of equal length within the same second.
+            exec(compile(path.read_bytes(), module.__file__, "exec"), module.__dict__)
+        except BaseException:
+            del sys.modules[name]
+            raise
+    return sys.modules[name]

@@ -1,0 +1,4 @@
+cores: all
+rerun-incomplete: true
+show-failed-logs: true
+scheduler: greedy

@@ -1,0 +1,78 @@
+import pytest
+from shipped import CONFIG, raw_config
+
+from goodsim.experiment.config import parse_config
+from goodsim.experiment.plan import Plan
+from goodsim.support.errors import InputError
+
+
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def plan_with(path=None, value=None, experiment="demo"):
+    raw = node = raw_config()
+    if path:
+        *parents, last = path.split(".")
+        for key in parents:
+            node = node[key]
+        node[last] = value
+    return Plan(parse_config(raw), experiment)
+
+
+@pytest.mark.parametrize(
+    ("path", "value", "message"),
+    [
+        ("miror", "x", 'miror: unknown key. Did you mean "mirror"'),
+        ("datasets.rings.splt", {}, 'datasets.rings.splt: unknown key. Did you mean "split"'),
+        ("datasets.rings.file", "a.csv", "exactly one of file and load"),
+        ("datasets.rings.load", "nowhere.py:f", "nowhere.py: no such file"),
+        ("skip", ["codrna"], 'Did you mean "cod-rna"'),
+        ("solver", "mosek", "'fast' or 'cvxpy'"),
+        ("experiments.demo.splits", 0, "experiments.demo.splits: .*greater than 0"),
+        ("experiments.demo.methods", ["slc"], 'Did you mean "sllc"'),
+        ("experiments.demo.methods", ["ki", "ki"], "listed twice"),
+        ("experiments.demo.methods", ["ki"], 'no listed method takes "wordfreq"'),
+        ("experiments.published", {}, "uses this name itself"),
+        ("methods.sllc.grid", {"strenght": [1]}, 'methods.sllc: .*Did you mean "strength"'),
+        ("methods.sllc.grid", {"strength": [1, -1]}, "methods.sllc: .*strength=-1"),
+        ("methods.lmnn.params", {"push": 2}, "methods.lmnn: .*push=2"),
+        ("methods.sllc.grid", {"strength": []}, "at least 1 item"),
+        ("methods.ki.estimator", "goodsim:Cosin", 'defines no "Cosin"'),
+        ("methods.ki.estimator", "goodsim:FeatureMap", "neither a similarity nor a classifier"),
+        ("studies.sllc-bound-wdbc.params.size", [1], "sllc-bound-wdbc.params.size: unknown key"),
+        ("studies.sllc-bound-wdbc.dataset", "wordfreq", "takes a data set of vectors"),
+    ],
+)
+def test_a_fault_in_the_config_is_named_before_any_job(path, value, message):
+    with pytest.raises(InputError, match=message):
+        plan_with(path, value)
+
+
+def test_scientific_notation_is_a_number():
+    assert CONFIG.methods["itml"].points()[0] == {"slack": 0.0001}
+
+
+@pytest.mark.parametrize("experiment", CONFIG.experiments)
+def test_every_shipped_experiment_can_be_planned(experiment):
+    assert plan_with(experiment=experiment).batches
+
+
+def test_the_demo_needs_no_file():
+    assert plan_with().downloads == {}
+
+
+@pytest.mark.parametrize(
+    ("path", "value", "rerun"),
+    [
+        ("methods.sllc.grid", {"strength": [1]}, {"sllc"}),
+        ("methods.sllc.label", "Ours", set()),
+        ("datasets.rings.note", "Round.", set()),
+        ("datasets.rings.params", {"n": 1001}, {"ki", "sllc", "lmnn", "itml"}),
+        ("mirror", "somewhere", set()),
+    ],
+)
+def test_a_change_renames_only_the_jobs_that_it_touches(path, value, rerun):
+    fresh = set(plan_with(path, value).batches) - set(plan_with().batches)
+    assert {batch.parent.name.partition(".")[0] for batch in fresh} == rerun

@@ -1,0 +1,96 @@
+import pickle
+
+import numpy as np
+import pytest
+from problems import blobs, words
+from shipped import CONFIG
+
+from goodsim.data.loading import Examples
+from goodsim.data.spec import SplitPolicy
+from goodsim.data.splits import make_split
+from goodsim.experiment import evaluation
+from goodsim.experiment.config import Method
+from goodsim.experiment.evaluation import evaluate
+from goodsim.experiment.stages import prepare
+from goodsim.experiment.tuning import Tuner
+
+
+def toy(kind):
+    if kind == "vectors":
+        X, y = blobs(0, n=90, d=3, gap=0.7)
+        X[::7, 0] = np.nan
+        return X, y, SplitPolicy()
+    X, y = words(0, 100, alphabets=("aabcd", "abcdd"))
+    return np.array(X, dtype=object), y, SplitPolicy(similarity=0.4)
+
+
+def prepared(kind="vectors", spoil=None):
+    X, y, policy = toy(kind)
+    if spoil:
+        rows = getattr(make_split(Examples(X, y), policy, 3), spoil)
+        X[rows], y[rows] = 50 * X[rows] + 9 if kind == "vectors" else "zzzzzzzzzzzzzzzzzzq", y[rows][::-1]
+    examples = Examples(X, y)
+    return prepare(examples, make_split(examples, policy, 3), 3)
+
+
+@pytest.mark.parametrize("name", CONFIG.experiments["paper"].methods)
+def test_test_rows_and_labels_change_no_fitted_model_and_no_chosen_parameter(monkeypatch, name):
+    def everything_fitted(spoil):
+        records = evaluate(method, prepared(method.kinds[0], spoil))
+        assert {record["status"] for record in records} == {"ok"}
+        return fitted.pop(), [record["parameters"] for record in records]
+
+    class Watched(Tuner):
+        def fit(self, training):
+            choices = super().fit(training)
+            for choice in choices.values():  # scikit-learn's vectoriser keeps the address of an object
+                vars(getattr(choice.model, "steps", [(0, choice)])[0][1]).pop("_stop_words_id", None)
+            fitted.append(pickle.dumps((training, choices)))
+            return choices
+
+    method, fitted = CONFIG.methods[name], []
+    monkeypatch.setattr(evaluation, "Tuner", Watched)
+    clean = everything_fitted(None)
+    assert everything_fitted("test") == clean
+    assert everything_fitted("fit")[0] != clean[0], "the comparison must be able to fail"
+
+
+def test_the_choice_is_the_most_accurate_on_validation_then_the_sparsest():
+    from goodsim import Gaussian, SparseLinearClassifier
+
+    split, lams, widths = prepared("vectors"), [3, 1, 0.3], [0.1, 0.3, 1]
+    part, validation = split.training.tuning.classifier, split.training.validation
+    ranks = {}
+    for width in widths:
+        for lam in lams:
+            model = SparseLinearClassifier(Gaussian(width), lam).fit(part.spaces["original"], part.y)
+            ranks[width, lam] = model.score(validation.spaces["original"], validation.y), -len(model.coef_)
+    width, lam = max(ranks, key=ranks.get)
+    record = evaluate(Method(estimator="goodsim:Gaussian", grid={"width": widths}, lams=lams), split)[0]
+    assert record["parameters"] == {"space": "original", "width": width, "lam": lam}
+    final = split.training.final.classifier
+    refitted = SparseLinearClassifier(Gaussian(width), lam).fit(final.spaces["original"], final.y)
+    assert record["accuracy"] == pytest.approx(refitted.score(split.test.spaces["original"], split.test.y))
+    assert record["n_train"] == 63
+
+
+def test_sllc_costs_one_landmark_and_the_kpca_projection():
+    record = evaluate(CONFIG.methods["sllc"], prepared())[0]
+    assert (record["n_landmarks"], record["kernel_evaluations"]) == (1, 64)
+
+
+@pytest.mark.parametrize(
+    ("estimator", "kind", "params"), [("SLLC", "vectors", {}), ("GESL", "strings", {"beta": 0.01})]
+)
+def test_the_cvxpy_solver_is_used_and_agrees(estimator, kind, params):
+    method = Method(estimator=f"goodsim:{estimator}", params=params, classifiers=["linear"], lams=[1])
+    (fast,), (literal,) = (evaluate(method, prepared(kind), solver) for solver in ("fast", "cvxpy"))
+    assert np.isnan(literal["similarity_gap"])
+    assert (literal["accuracy"], literal["n_landmarks"]) == (fast["accuracy"], fast["n_landmarks"])
+
+
+def test_failures_and_unconverged_fits_stay_visible():
+    failed = evaluate(Method(estimator="goodsim:SLLC", params={"reasonable": [999]}), prepared())
+    assert [(record["status"], "reasonable" in record["message"]) for record in failed] == [("failed", True)] * 2
+    stopped = evaluate(Method(estimator="goodsim:SLLC", params={"max_iter": 1}), prepared())[0]
+    assert (stopped["status"], stopped["unconverged_fits"]) == ("unconverged", 2)

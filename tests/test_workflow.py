@@ -1,0 +1,103 @@
+import shutil
+
+import pytest
+from servers import serving
+from studies import OWN_CODE, batches, goodsim, run_study, runs, small_study, tables
+
+
+@pytest.fixture(scope="module")
+def finished(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("a study")
+    run_study(folder, small_study())
+    return folder
+
+
+@pytest.fixture
+def study(finished, tmp_path):
+    return shutil.copytree(finished, tmp_path / "a copy")
+
+
+def refitted(folder, before):
+    return sorted(
+        f"{path.parent.name.partition('.')[0]} {path.stem}"
+        for path, time in batches(folder).items()
+        if before.get(path) != time
+    )
+
+
+def test_a_run_gives_records_tables_and_figures_on_shared_splits(finished):
+    rows = runs(finished)
+    assert len(rows) == 2 * 2 * 3
+    assert len({(row["seed"], row["split_digest"]) for row in rows}) == 3
+    assert "| SLLC | **100.00 (1)** |" in tables(finished)["linear.md"].decode()
+    assert (finished / "results/small/figures/map-toy.pdf").stat().st_size > 1000
+
+
+def test_a_second_run_does_nothing(finished):
+    assert "Nothing to be done" in run_study(finished, small_study()).stderr
+
+
+def test_a_changed_grid_reruns_that_method_only_and_going_back_reruns_nothing(study):
+    before, first_tables, config = batches(study), tables(study), small_study()
+    config["methods"]["dot"]["grid"] = {"power": [1]}
+    run_study(study, config)
+    assert refitted(study, before) == ["dot 0-1", "dot 2-2"]
+    assert tables(study) != first_tables
+    before = batches(study)
+    run_study(study, small_study())
+    assert refitted(study, before) == []
+    assert tables(study) == first_tables
+
+
+def test_more_splits_add_only_the_new_ones(study):
+    before, earlier, config = batches(study), runs(study), small_study()
+    config["experiments"]["small"]["splits"] = 4
+    run_study(study, config)
+    assert refitted(study, before) == ["dot 2-3", "sllc 2-3"]
+    assert [row for row in runs(study) if row["seed"] != "3"] == earlier  # down to the seconds
+
+
+def test_an_edited_method_reruns_alone_and_its_failure_is_named_with_its_log(study):
+    before = batches(study)
+    (study / "mine.py").write_text(OWN_CODE.replace("return self\n", "return 1 / 0\n"))
+    done = run_study(study, small_study(), succeeds=False)
+    assert refitted(study, before) == ["dot 0-1", "dot 2-2"]
+    assert "dot failed on 3 split(s) of toy: ZeroDivisionError" in done.stderr
+    assert "mine.py" in (study / done.stderr.partition("(log: ")[2].partition(")")[0]).read_text()
+    assert b"[3/3 failed]" in tables(study)["linear.md"]
+    assert b"100.00 (1)" in tables(study)["linear.md"]
+
+
+def test_tables_do_not_depend_on_cores_or_batch_size(finished, tmp_path):
+    run_study(tmp_path, small_study() | {"batch": 25}, "--cores", 1)
+    assert tables(tmp_path) == tables(finished)
+
+
+def test_publishing_copies_the_records_and_figures_can_be_redrawn_from_them_alone(study):
+    goodsim(study, "publish")
+    for folder in ("_work", "small", "published/small/tables"):
+        expected = tables(study, "published/small")
+        shutil.rmtree(study / "results" / folder)
+    goodsim(study, "figures", "results/published/small")
+    assert tables(study, "published/small") == expected
+    assert "Run the experiment first" in goodsim(study, "publish", "small", succeeds=False).stderr
+
+
+def test_a_bad_config_stops_the_run_without_a_traceback(tmp_path):
+    assert 'Did you mean "mirror"' in run_study(tmp_path, small_study() | {"miror": "x"}, succeeds=False).stderr
+    assert not (tmp_path / "results").exists()
+
+
+def test_a_missing_file_stops_the_run_at_the_start_and_a_fetched_one_is_kept(tmp_path):
+    body = "".join(f"{i % 2} 1:{i % 2 + i / 100} 2:{i % 5}\n" for i in range(40)).encode()
+    config = small_study()
+    config["experiments"]["small"] = {"datasets": ["here", "gone"], "methods": ["ki"], "splits": 1}
+    with serving({"/here": [body]}) as (url, _):
+        config["datasets"] = {name: {"file": {"url": f"{url}/{name}", "format": "libsvm"}} for name in ("here", "gone")}
+        message = run_study(tmp_path, config, succeeds=False).stderr
+        assert f"gone ({url}/gone) cannot be had: 404" in message
+        assert "skip=[gone]" in message
+        assert not list(tmp_path.glob("results/**/*.log"))
+        run_study(tmp_path, config, "--config", "skip=[gone]")
+    run_study(tmp_path, config, "--forcerun", "download", "--config", "skip=[gone]")  # the server is off now
+    assert {row["dataset"] for row in runs(tmp_path)} == {"here"}

@@ -1,0 +1,93 @@
+wildcard_constraints:
+    experiment="|".join(wiring.config.experiments),
+
+
+rule stamp:
+    output:
+        "results/_work/stamps/{experiment}/{digest}",
+    log:
+        "results/_work/plans/{digest}/{experiment}.log",
+    localrule: True
+    conda:
+        "../../envs/environment.yaml"
+    shell:
+        "python -m goodsim step stamp {output} > {log} 2>&1"
+
+
+rule records:
+    input:
+        wiring.batches,
+        stamp=wiring.stamp,
+    output:
+        "results/{experiment}/details.json",
+        "results/{experiment}/manifest.json",
+        runs="results/{experiment}/runs.csv",
+    log:
+        "results/_work/logs/{experiment}/records.log",
+    localrule: True
+    conda:
+        "../../envs/environment.yaml"
+    shell:
+        "python -m goodsim step records {input.stamp} {output.runs} > {log} 2>&1"
+
+
+rule tables:
+    input:
+        "results/{experiment}/runs.csv",
+    output:
+        report(
+            directory("results/{experiment}/tables"),
+            patterns=["{name}.csv"],
+            caption="../report/table.rst",
+            category="{experiment}",
+            subcategory="Tables",
+            labels={"table": "{name}"},
+        ),
+    log:
+        "results/_work/logs/{experiment}/tables.log",
+    localrule: True
+    conda:
+        "../../envs/environment.yaml"
+    shell:
+        "python -m goodsim step tables {input} {output} > {log} 2>&1"
+
+
+rule figures:
+    input:
+        "results/{experiment}/runs.csv",
+    output:
+        report(
+            directory("results/{experiment}/figures"),
+            patterns=["{name}.png"],
+            caption="../report/figure.rst",
+            category="{experiment}",
+            subcategory="Figures",
+            labels={"figure": "{name}"},
+        ),
+    log:
+        "results/_work/logs/{experiment}/figures.log",
+    localrule: True
+    conda:
+        "../../envs/environment.yaml"
+    shell:
+        "python -m goodsim step figures {input} {output} > {log} 2>&1"
+
+
+for name in wiring.config.experiments:
+
+    rule:
+        name:
+            name
+        input:
+            f"results/{name}/tables",
+            f"results/{name}/figures",
+            runs=f"results/{name}/runs.csv",
+        output:
+            f"results/{name}/summary.md",
+        log:
+            f"results/_work/logs/{name}/summary.log",
+        localrule: True
+        conda:
+            "../../envs/environment.yaml"
+        shell:
+            "python -m goodsim step summary {input.runs} {output} 2> {log}"
