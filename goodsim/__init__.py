@@ -7,6 +7,7 @@ __version__ = "0.1.0"
 
 # Loaded on first use: scikit-learn and numba cost a second that planning and `--help` need not pay.
 _HOMES = {
+    "Concatenated": "similarities.concatenated",
     "Cosine": "similarities.cosine",
     "GESL": "similarities.gesl",
     "Gaussian": "similarities.gaussian",
@@ -16,6 +17,8 @@ _HOMES = {
     "SLLC": "similarities.sllc",
     "NeighborsClassifier": "classifiers.neighbors",
     "SparseLinearClassifier": "classifiers.sparse_linear",
+    "Tree": "edit.trees",
+    "parse_tree": "edit.notation",
     "FeatureMap": "data.features",
 }
 __all__ = sorted(_HOMES)

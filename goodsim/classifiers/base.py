@@ -8,6 +8,7 @@ from sklearn.exceptions import NotFittedError
 from sklearn.utils import Tags, get_tags
 
 from goodsim.similarities.base import takes_items
+from goodsim.similarities.concatenated import Concatenated
 from goodsim.similarities.cosine import Cosine
 from goodsim.support.arrays import Floats, Ints, dense
 from goodsim.support.errors import InputError
@@ -26,6 +27,8 @@ class SimilarityClassifier(ClassifierMixin, BaseEstimator):
     def _prepare(self, X: Any, y: Any) -> tuple[Any, Ints]:
         """Check the training set, fit the similarity, and return the rows and their class numbers."""
         template = Cosine() if self.similarity is None else self.similarity
+        if isinstance(template, list | tuple):
+            template = Concatenated(template)
         if not self._is_precomputed and not (hasattr(template, "fit") and hasattr(template, "pairwise")):
             raise InputError(
                 f"{type(self).__name__}: similarity={template!r} has no fit and pairwise. "

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
+from scipy.linalg import block_diag
 
 from goodsim.support.arrays import Floats, dense, row_blocks, squared_row_norms
 from goodsim.support.errors import InputError
@@ -30,8 +31,30 @@ def map_blocks(similarity: Any, X: Any, landmarks: Any) -> Iterator[tuple[slice,
         yield block, _checked(similarity, similarity.pairwise(rows, landmarks), (rows.shape[0], m))
 
 
-def training_map(similarity: Any, X: Any, landmarks: Any) -> tuple[Floats, Floats | None, float]:
-    """The map as (U, V) or (K, None), and a constant that divides it into [−1, 1]."""
+def parts_of(similarity: Any) -> list[Any]:
+    return getattr(similarity, "parts_", [similarity])
+
+
+def training_map(similarity: Any, X: Any, landmarks: Any) -> tuple[Floats, Floats | None, Floats]:
+    """The map divided into [−1, 1], as (U, V) or (K, None), and the constant that divided each of its parts."""
+    parts = parts_of(similarity)
+    lefts, rights, scales = zip(*(_part_map(part, X, landmarks, len(parts)) for part in parts), strict=True)
+    if len(parts) == 1:
+        return lefts[0] / scales[0], rights[0], np.array(scales)
+    if all(right is not None for right in rights):
+        return (
+            np.hstack([left / scale for left, scale in zip(lefts, scales, strict=True)]),
+            block_diag(*rights),
+            np.array(scales),
+        )
+    wholes = [
+        (left if right is None else left @ right.T) / scale
+        for left, right, scale in zip(lefts, rights, scales, strict=True)
+    ]
+    return np.hstack(wholes), None, np.array(scales)
+
+
+def _part_map(similarity: Any, X: Any, landmarks: Any, n_parts: int) -> tuple[Floats, Floats | None, float]:
     is_unit = getattr(similarity, "unit_range", False)
     if factors := thin_factors(similarity, X, landmarks):
         left, right = factors
@@ -40,9 +63,9 @@ def training_map(similarity: Any, X: Any, landmarks: Any) -> tuple[Floats, Float
         return left, right, float(bound) or 1.0
     n, m = X.shape[0], landmarks.shape[0]
     require_memory(
-        24 * n * m,
+        24 * n * m * n_parts,
         f"The full-rank map of {n} rows on {m} landmarks",
-        f"Sample the landmarks: landmarks={max(1, int(memory_limit() / 48 / n))} would fit.",
+        f"Sample the landmarks: landmarks={max(1, int(memory_limit() / 48 / n / n_parts))} would fit.",
     )
     whole = np.empty((n, m))
     for block, values in map_blocks(similarity, X, landmarks):

@@ -32,6 +32,8 @@ class NeighborsClassifier(SimilarityClassifier):
             raise InputError(
                 f"NeighborsClassifier: n_neighbors={self.n_neighbors} exceeds the {X.shape[0]} training rows. Lower it."
             )
+        if hasattr(self.similarity_, "parts_"):
+            raise InputError("NeighborsClassifier: several similarities give no one ranking. Give one of them.")
         if self._is_precomputed and X.shape[0] != X.shape[1]:
             raise InputError(f"NeighborsClassifier: the precomputed K has shape {X.shape}. Give a square matrix.")
         self.landmarks_ = None if self._is_precomputed else X

@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.utils import check_random_state
 
 from goodsim.classifiers.base import SimilarityClassifier
-from goodsim.classifiers.maps import map_blocks, training_map
+from goodsim.classifiers.maps import map_blocks, parts_of, training_map
 from goodsim.solvers.l1_hinge import SOLVERS, L1HingePath, L1Solution
 from goodsim.solvers.margin_matrix import MarginMatrix
 from goodsim.solvers.result import combined, warn_if_unconverged
@@ -25,6 +25,7 @@ class SparseLinearClassifier(SimilarityClassifier):
     ----------
     similarity : a similarity, of which `fit` fits a clone unless it is in a `FrozenEstimator`. Its map is divided
         into [−1, 1] by `scale_`, so that one range of λ serves all. "precomputed" takes K itself, unscaled.
+        A list of similarities gives their concatenated map, each with a scale of its own.
     lam : λ. Larger is sparser.
     landmarks : None makes every training row a candidate landmark; a number draws that many at random.
     solver : "fast" (our simplex method, with HiGHS behind it), "highs" or "cvxpy".
@@ -32,6 +33,7 @@ class SparseLinearClassifier(SimilarityClassifier):
     Attributes
     ----------
     landmark_indices_, landmarks_ : the training rows with a non-zero weight.
+    landmark_parts_ : which of several similarities each weight is on. A row may be a landmark of more than one.
     coef_ : their weights on the unscaled similarity; a row for each class if there are more than two.
     convergence_ : objective, relative duality gap and whether it is under 1e-6.
     """
@@ -65,13 +67,13 @@ class SparseLinearClassifier(SimilarityClassifier):
         X, codes = shared._prepare(X, y)
         candidates = self._choose_candidates(X.shape[1] if self._is_precomputed else X.shape[0])
         if self._is_precomputed:
-            left, right, shared.scale_ = X[:, candidates], None, 1.0
+            left, right, scales = X[:, candidates], None, np.ones(1)
         else:
             landmarks = X if self.landmarks is None else X[candidates]
-            left, right, shared.scale_ = training_map(shared.similarity_, X, landmarks)
-        shared.is_low_rank_ = right is not None
+            left, right, scales = training_map(shared.similarity_, X, landmarks)
+        shared.is_low_rank_, shared.scale_ = right is not None, float(scales[0]) if len(scales) == 1 else scales
         problems = [
-            L1HingePath(MarginMatrix(np.ascontiguousarray(left * (signs / shared.scale_)[:, None]), right), self.solver)
+            L1HingePath(MarginMatrix(np.ascontiguousarray(left * signs[:, None]), right), self.solver)
             for signs in signs_against_rest(codes, len(shared.classes_))
         ]
         del left
@@ -86,9 +88,10 @@ class SparseLinearClassifier(SimilarityClassifier):
         if self._is_precomputed:
             return X[:, self.landmark_indices_] @ self.coef_.T
         scores = np.zeros((X.shape[0], *self.coef_.shape[:-1]))
-        if len(self.landmark_indices_):
-            for block, similarities in map_blocks(self.similarity_, X, self.landmarks_):
-                scores[block] = similarities @ self.coef_.T
+        for index, part in enumerate(parts_of(self.similarity_)):
+            if len(own := np.flatnonzero(self.landmark_parts_ == index)):
+                for block, similarities in map_blocks(part, X, self.landmarks_[own]):
+                    scores[block] += similarities @ self.coef_[..., own].T
         return scores
 
     def predict(self, X: Any) -> np.ndarray:
@@ -104,9 +107,11 @@ class SparseLinearClassifier(SimilarityClassifier):
         used = np.unique(np.concatenate([solution.columns for solution in solutions]))
         weights = np.zeros((len(solutions), len(used)))
         for row, solution in zip(weights, solutions, strict=True):
-            row[np.searchsorted(used, solution.columns)] = solution.weights / self.scale_
+            row[np.searchsorted(used, solution.columns)] = solution.weights
+        self.landmark_parts_, positions = np.divmod(used, len(candidates))
+        weights /= np.atleast_1d(self.scale_)[self.landmark_parts_]
         self.coef_ = weights[0] if len(solutions) == 1 else weights
-        self.landmark_indices_ = candidates[used]
+        self.landmark_indices_ = candidates[positions]
         self.landmarks_ = None if self._is_precomputed else X[self.landmark_indices_]
         self.solver_ = "+".join(sorted({solution.solver for solution in solutions}))
         self.convergence_ = combined([solution.convergence for solution in solutions])

@@ -11,6 +11,8 @@ import numpy as np
 
 from goodsim.data.readers import read_examples
 from goodsim.data.spec import Dataset
+from goodsim.edit.notation import parse_tree
+from goodsim.edit.trees import Tree
 from goodsim.support.arrays import dense
 from goodsim.support.errors import InputError
 from goodsim.support.imports import resolve
@@ -46,6 +48,10 @@ def _from_function(name: str, dataset: Dataset, paths: Mapping[str, Path]) -> Ex
     try:
         X, y = resolve(name)(**paths, **dataset.params)
         X = np.ascontiguousarray(dense(X), dtype=float) if dataset.kind == "vectors" else as_items(dataset, X)
+        if dataset.kind == "trees":
+            X = as_items(
+                dataset, [item if isinstance(item, Tree) else parse_tree(item, dataset.notation) for item in X]
+            )
         classes, codes = encode_labels(dataset, y, len(X))
     except (TypeError, ValueError) as error:
         raise InputError(

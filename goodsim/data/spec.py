@@ -8,7 +8,7 @@ from pydantic import Field, PositiveFloat, PositiveInt, StringConstraints, model
 
 from goodsim.support.model import Parameters, Strict
 
-Kind: TypeAlias = Literal["vectors", "strings"]
+Kind: TypeAlias = Literal["vectors", "strings", "trees"]
 ImportString = Annotated[str, StringConstraints(pattern=r"^.+:[^\W\d]\w*$")]
 Size: TypeAlias = PositiveInt | Annotated[float, Field(gt=0, lt=1)]
 
@@ -74,6 +74,7 @@ class SplitPolicy(Strict):
 class Dataset(Strict):
     label: str | None = None
     kind: Kind = "vectors"
+    notation: Literal["auto", "bracket", "newick", "iupac"] = "auto"
     file: Source | None = None
     test_file: Source | None = None
     target: str | None = None

@@ -32,6 +32,7 @@ class Method(Strict):
     lams: Annotated[list[PositiveFloat], _AS_LIST, _SOME] = [1e2, 1e1, 1, 1e-1, 1e-2, 1e-3]
     landmarks: PositiveInt | None = None
     n_neighbors: PositiveInt = 3
+    pool_rows: bool = False
 
     def points(self) -> list[dict[str, Any]]:
         """The grid's points, in the order written, which is also the order that breaks ties."""

@@ -8,6 +8,8 @@ from goodsim.support.files import file_sha256, short_digest
 
 PACKAGE = Path(__file__).parents[1]
 _FITTING = ("support", "solvers", "edit", "similarities", "classifiers", "theory", "data", "experiment")
+# These move files and name jobs; no number depends on them.
+_PLUMBING = ("download.py", "openml_client.py", "digests.py", "plan.py", "preflight.py", "wiring.py", "verify.py")
 _LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba", "highspy", "cvxpy", "wordfreq")
 
 
@@ -27,4 +29,6 @@ def report_digest() -> str:
 @cache
 def _sources(folders: tuple[str, ...]) -> list[tuple[str, str]]:
     files = (path for folder in folders for pattern in ("*.py", "*.csv") for path in (PACKAGE / folder).rglob(pattern))
-    return sorted((path.relative_to(PACKAGE).as_posix(), file_sha256(path)) for path in files)
+    return sorted(
+        (path.relative_to(PACKAGE).as_posix(), file_sha256(path)) for path in files if path.name not in _PLUMBING
+    )

@@ -10,6 +10,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 from goodsim.experiment.config import Method
 from goodsim.experiment.methods import build, is_similarity
+from goodsim.experiment.readable import readable_parts
 from goodsim.experiment.records import OWN_CLASSIFIER, Record, pack_bits
 from goodsim.experiment.stages import Prepared
 from goodsim.experiment.tuning import Choice, Tuner, has_converged
@@ -66,6 +67,8 @@ def _score(choice: Choice, prepared: Prepared, keep_errors: bool, keep_map: bool
     details: dict[str, Any] = {"errors": pack_bits(wrong)} if keep_errors else {}
     if keep_map and choice.similarity is not None and hasattr(choice.model, "coef_"):
         details["map"] = _projected_map(choice, prepared)
+    if prepared.seed == 0:
+        details |= readable_parts(choice.model, choice.similarity, prepared.training.final)
     return {
         "accuracy": float(1 - wrong.mean()),
         "n_landmarks": choice.n_landmarks,

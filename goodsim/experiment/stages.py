@@ -32,6 +32,15 @@ class Stage:
     def n_rows(self) -> int:
         return len(self.similarity) + (0 if self.classifier is self.similarity else len(self.classifier))
 
+    def pooled(self) -> "Stage":
+        """The same rows, all of them for the similarity and all for the classifier."""
+        first, second = self.similarity, self.classifier
+        if first is second:
+            return self
+        spaces = {name: np.concatenate([rows, second.spaces[name]]) for name, rows in first.spaces.items()}
+        both = Part(spaces, np.concatenate([first.y, second.y]))
+        return Stage(both, both, self.kernel_rows)
+
 
 @dataclass(frozen=True)
 class Training:

@@ -59,7 +59,7 @@ class Tuner:
         return {name: self._refit(name, choice, training.final, refitted) for name, choice in best.items()}
 
     def _candidates(self, training: Training) -> Iterator[tuple[str, Choice]]:
-        stage, validation = training.tuning, training.validation
+        stage, validation = training.tuning.pooled() if self.method.pool_rows else training.tuning, training.validation
         spaces = self.method.spaces if len(validation.spaces) > 1 else ["raw"]
         for point in self.method.points():
             for space in spaces:
@@ -99,10 +99,8 @@ class Tuner:
 
     def _fit_estimator(self, point: dict[str, Any], space: str, stage: Stage) -> Any:
         estimator = build(self.method, point, self.seed, self.solver)
-        X, y = stage.similarity.spaces[space], stage.similarity.y
-        if not is_similarity(estimator) and stage.classifier is not stage.similarity:
-            X, y = np.concatenate([X, stage.classifier.spaces[space]]), np.concatenate([y, stage.classifier.y])
-        estimator.fit(X, y)
+        part = (stage if is_similarity(estimator) else stage.pooled()).similarity
+        estimator.fit(part.spaces[space], part.y)
         return self._counted(estimator)
 
     def _neighbors(self, similarity: Any, part: Part, space: str) -> NeighborsClassifier:

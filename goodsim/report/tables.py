@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from goodsim.report import bounds, main_tables
+from goodsim.report import bounds, main_tables, structured
 from goodsim.report.render import Table, count, percent
 from goodsim.report.results import Results
 from goodsim.report.scores import scores
@@ -13,6 +13,7 @@ _MAKERS = (
     main_tables.detail_tables,
     main_tables.published_table,
     bounds.bound_table,
+    structured.tables,
     main_tables.diagnostics_table,
 )
 

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 KINDS = {
     "sllc-bound": "bounds:SllcBound",
     "gesl-bound": "bounds:GeslBound",
+    "sweep": "sweep:Sweep",
 }
 
 

@@ -1,0 +1,37 @@
+"""The parts of a model on strings or trees that a person can read: its prototypes and its edit costs."""
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+
+from goodsim.experiment.stages import Stage
+
+_MOST_PROTOTYPES = 20
+_MOST_SYMBOLS = 30
+
+
+def readable_parts(model: Any, similarity: Any, stage: Stage) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    if hasattr(model, "coef_") and getattr(model, "takes_items_", False) and len(model.landmark_indices_):
+        weights = np.atleast_2d(model.coef_)
+        sides = np.abs(weights).argmax(axis=0)
+        strongest = weights[sides, np.arange(len(sides))]
+        found["prototypes"] = [
+            [
+                str(model.landmarks_[index]),
+                model.classes_[sides[index] if len(weights) > 1 else 1],
+                round(strongest[index], 3),
+            ]
+            for index in np.argsort(-np.abs(strongest), kind="stable")[:_MOST_PROTOTYPES]
+        ]
+    if hasattr(similarity, "costs_") and hasattr(similarity, "alphabet_"):
+        items = stage.similarity.spaces["raw"]
+        uses = Counter(symbol for item in items for symbol in getattr(item, "labels", item))
+        shown = np.sort(np.argsort([-uses[symbol] for symbol in similarity.alphabet_], kind="stable")[:_MOST_SYMBOLS])
+        rows = np.append(0, shown + 1)
+        found["costs"] = {
+            "symbols": [similarity.alphabet_[index] for index in shown],
+            "values": similarity.costs_[np.ix_(rows, rows)].round(3).tolist(),
+        }
+    return found

@@ -1,0 +1,57 @@
+"""Accuracy and sparsity along one axis: the size of the similarity's training sample, or a parameter."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Annotated, ClassVar, Self
+
+from pydantic import Field, model_validator
+
+from goodsim.data.splits import make_split
+from goodsim.experiment.config import Method
+from goodsim.experiment.evaluation import evaluate
+from goodsim.experiment.jobs import StudyJob
+from goodsim.experiment.methods import check_method
+from goodsim.experiment.records import Record
+from goodsim.experiment.stages import prepare
+from goodsim.experiment.studies import Procedure
+from goodsim.support.errors import InputError
+
+SIZE_AXIS = "similarity_rows"
+
+
+class Sweep(Procedure):
+    """Every point is tuned on validation, on the splits of the main runs. Smaller samples lie inside larger ones."""
+
+    takes: ClassVar = ("vectors", "strings", "trees")
+    vary: str
+    values: Annotated[list[int | float], Field(min_length=1)]
+    curves: dict[str, Method]
+
+    @model_validator(mode="after")
+    def _methods_can_be_built(self) -> Self:
+        for name, method in self.curves.items():
+            for value in self.values:
+                check_method(name, self._at(method, value))
+        return self
+
+    def run(self, job: StudyJob, seed: int) -> Iterator[Record]:
+        assert job.data is not None
+        whole = make_split(job.examples, job.data.dataset.split, seed)
+        for value in self.values:
+            split = whole
+            if self.vary == SIZE_AXIS:
+                if whole.similarity is None or not 0 < value <= len(whole.similarity):
+                    raise InputError(
+                        f"config, studies.{job.name}: the split has no {value} rows for the similarity. "
+                        "Set split.similarity."
+                    )
+                split = replace(whole, similarity=whole.similarity[: int(value)])
+            prepared = prepare(job.examples, split, seed)
+            for name, method in self.curves.items():
+                for record in evaluate(self._at(method, value), prepared, job.solver):
+                    point = {"setting": f"{self.vary}={value}", "swept": value, "curve": method.label or name}
+                    yield record | point | {"method": name, "details": None}
+
+    def _at(self, method: Method, value: float) -> Method:
+        swept = {} if self.vary == SIZE_AXIS else {self.vary: value}
+        return method.model_copy(update={"params": method.params | swept, "classifiers": method.classifiers[:1]})
