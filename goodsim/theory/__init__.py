@@ -1,5 +1,6 @@
 """Goodness and generalisation bounds, as pure functions. docs/theory.md derives them."""
 
+from goodsim.theory.certificates import binomial_bound, error_certificate
 from goodsim.theory.goodness import goodness, hinge_goodness, margins
 from goodsim.theory.stability import (
     gesl_bound,
@@ -11,6 +12,8 @@ from goodsim.theory.stability import (
 )
 
 __all__ = [
+    "binomial_bound",
+    "error_certificate",
     "gesl_bound",
     "gesl_kappa",
     "goodness",
