@@ -3,6 +3,8 @@
 import numpy as np
 from hypothesis import strategies as st
 
+from goodsim import Tree
+
 seeds = st.integers(0, 10**6)
 
 
@@ -17,3 +19,11 @@ def words(seed, n=40, longest=8, alphabets=("aabcé", "bcdd字")):
     rng = np.random.default_rng(seed)
     y = np.arange(n) % len(alphabets)
     return ["".join(rng.choice(list(alphabets[label]), rng.integers(longest + 1))) for label in y], y
+
+
+def random_tree(seed, n, labels="abc"):
+    rng, forest = np.random.default_rng(seed), []
+    for left in range(n, 0, -1):
+        kept = 0 if left == 1 else max(0, len(forest) - rng.integers(4))
+        forest[kept:] = [Tree.node(str(rng.choice(list(labels))), forest[kept:])]
+    return forest[0]

@@ -1,4 +1,4 @@
-"""Strings and token lists as numbers, ready for the alignment kernel."""
+"""Strings, token lists or trees as numbers, ready for the alignment kernels."""
 
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -7,21 +7,34 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from goodsim.edit.costs import unit_costs
 from goodsim.edit.levenshtein import align
 from goodsim.edit.scripts import Scripts
-from goodsim.support.arrays import Ints
+from goodsim.edit.trees import Tree
+from goodsim.edit.weighted import align_weighted
+from goodsim.edit.zhang_shasha import align_trees
+from goodsim.support.arrays import Floats, Ints
 from goodsim.support.errors import InputError, TooLargeError
 from goodsim.support.memory import require_memory
 
 MAX_LENGTH = 10_000
+MAX_KEYROOT_NODES = 50_000  # a pair of trees costs the product of theirs
+_NO_OPERATIONS = np.empty(0, np.uint32)
 MAX_SYMBOLS = 2**16 - 1  # an operation's number must fit 32 bits
 Symbol: TypeAlias = str | int
 
 
 class Corpus:
-    """Sequences over `alphabet`, whose symbols are numbered from 1. Symbols not in `known` are added after them."""
+    """Items over `alphabet`, whose symbols are numbered from 1. Symbols not in `known` are added after them."""
 
     def __init__(self, items: Iterable[Any], known: Sequence[Symbol] = ()) -> None:
+        items = list(items)
+        self.holds_trees = isinstance(items[0], Tree)
+        for index, item in enumerate(items):
+            if isinstance(item, Tree) != self.holds_trees:
+                raise InputError(
+                    f"Item {index}: trees and other items are mixed. Read every tree with goodsim.parse_tree."
+                )
         sequences = [_as_sequence(item, index) for index, item in enumerate(items)]
         flat = list(chain.from_iterable(sequences))
         self.alphabet = [*known, *sorted(set(flat) - set(known), key=lambda symbol: (isinstance(symbol, str), symbol))]
@@ -30,6 +43,9 @@ class Corpus:
         self.symbols = np.fromiter(map(numbers.__getitem__, flat), np.uint32, len(flat))
         self.lengths = np.fromiter(map(len, sequences), np.int64, len(sequences))
         self.starts = np.concatenate([[0], np.cumsum(self.lengths)])
+        self._leftmost, self._is_keyroot = np.zeros(0, np.uint32), np.zeros(len(flat), bool)
+        if self.holds_trees:
+            self._index_trees(items)
 
     def __len__(self) -> int:
         return len(self.lengths)
@@ -37,29 +53,74 @@ class Corpus:
     @property
     def content(self) -> tuple[Any, ...]:
         """All that alignments depend on."""
-        return self.symbols, self.starts, self.width
+        return self.symbols, self.starts, self.width, self._leftmost
 
     def distances(self, first: Ints, second: Ints) -> Ints:
         """The unit-cost edit distance of each pair."""
+        if self.holds_trees:
+            return self.weighted_distances(first, second, unit_costs(self.width)).astype(np.int64)
         distances = np.empty(len(first), np.uint64)
-        self._align(first, second, distances, np.empty(0, np.uint32))
+        align(self.symbols, self.starts, first, second, self.width, distances, _NO_OPERATIONS)
         return distances.view(np.int64)
 
     def distance_table(self, rows: Ints, columns: Ints) -> Ints:
         return self.distances(*all_pairs(rows, columns)).reshape(len(rows), len(columns))
 
-    def scripts(self, first: Ints, second: Ints) -> Scripts:
-        """The shortest script from `first[p]` to `second[p]`, for each p."""
+    def weighted_distances(self, first: Ints, second: Ints, costs: Floats) -> Floats:
+        """The price of each pair's cheapest script."""
+        return self._align_weighted(first, second, costs, np.empty(0, np.uint64), _NO_OPERATIONS)
+
+    def scripts(self, first: Ints, second: Ints, costs: Floats | None = None) -> Scripts:
+        """The script from `first[p]` to `second[p]`, for each p: the shortest, or the cheapest under `costs`."""
         if self.width > MAX_SYMBOLS:
             raise TooLargeError(f"{self.width - 1} symbols are too many for edit costs. Merge the rare ones.")
         room = int(self.lengths[first].sum() + self.lengths[second].sum()) + 1
         require_memory(4 * room, f"Aligning {len(first)} pairs", "Lower n_partners, or use fewer items.")
         starts, operations = np.zeros(len(first) + 1, np.uint64), np.empty(room, np.uint32)
-        self._align(first, second, starts[1:], operations)
+        if costs is None and not self.holds_trees:
+            align(self.symbols, self.starts, first, second, self.width, starts[1:], operations)
+        else:
+            self._align_weighted(
+                first, second, unit_costs(self.width) if costs is None else costs, starts[1:], operations
+            )
         return Scripts(starts, operations[: starts[-1]], self.width)
 
-    def _align(self, first: Ints, second: Ints, ends: Ints, operations: Ints) -> None:
-        align(self.symbols, self.starts, first, second, self.width, ends, operations)
+    def _align_weighted(self, first: Ints, second: Ints, costs: Floats, ends: Ints, operations: Ints) -> Floats:
+        require_memory(16 * int(self.lengths.max()) ** 2, "Aligning the longest items", "Shorten them.")
+        distances = np.empty(len(first))
+        if self.holds_trees:
+            align_trees(
+                self.symbols,
+                self._leftmost,
+                self._is_keyroot,
+                self.starts,
+                first,
+                second,
+                costs,
+                distances,
+                ends,
+                operations,
+            )
+        else:
+            align_weighted(self.symbols, self.starts, first, second, costs, distances, ends, operations)
+        return distances
+
+    def _index_trees(self, trees: list[Tree]) -> None:
+        sizes = np.fromiter(chain.from_iterable(tree.sizes for tree in trees), np.int64, len(self.symbols))
+        first_nodes = np.arange(len(sizes)) - sizes + 1
+        self._leftmost = (first_nodes - np.repeat(self.starts[:-1], self.lengths)).astype(np.uint32)
+        # A keyroot is the highest node that starts at its first leaf.
+        self._is_keyroot[len(sizes) - 1 - np.unique(first_nodes[::-1], return_index=True)[1]] = True
+        work = np.add.reduceat(sizes * self._is_keyroot, self.starts[:-1])
+        if work.max() > MAX_KEYROOT_NODES:
+            raise TooLargeError(
+                f"Item {work.argmax()}: the subtrees that its alignment visits hold {work.max()} nodes, and the limit "
+                f"is {MAX_KEYROOT_NODES}. Prune it, or write each node's largest child first."
+            )
+
+
+def normalised(token: Any) -> Symbol:
+    return unicodedata.normalize("NFC", str(token)) if isinstance(token, str) else int(token)
 
 
 def all_pairs(rows: Ints, columns: Ints) -> tuple[Ints, Ints]:
@@ -73,12 +134,12 @@ def _as_sequence(item: Any, index: int) -> Sequence[Symbol]:
     elif isinstance(item, list | tuple | np.ndarray) and all(
         isinstance(token, str | int | np.integer) for token in item
     ):
-        sequence = [
-            unicodedata.normalize("NFC", str(token)) if isinstance(token, str) else int(token) for token in item
-        ]
+        sequence = list(map(normalised, item))
+    elif isinstance(item, Tree):
+        sequence = item.labels
     else:
         raise InputError(
-            f"Item {index}: {item!r:.60} is not a string or a list of tokens (strings or whole numbers). "
+            f"Item {index}: {item!r:.60} is not a string, a tree or a list of tokens (strings or whole numbers). "
             "Mend it or leave it out."
         )
     if len(sequence) > MAX_LENGTH:

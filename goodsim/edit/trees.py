@@ -14,7 +14,8 @@ class Tree:
 
     @classmethod
     def node(cls, label: str, children: Iterable["Tree"] = ()) -> "Tree":
-        labels, sizes = [], []
+        labels: list[str] = []
+        sizes: list[int] = []
         for child in children:
             labels += child.labels
             sizes += child.sizes

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from goodsim.edit.trees import Tree
 from goodsim.experiment.stages import Stage
 
 _MOST_PROTOTYPES = 20
@@ -27,7 +28,7 @@ def readable_parts(model: Any, similarity: Any, stage: Stage) -> dict[str, Any]:
         ]
     if hasattr(similarity, "costs_") and hasattr(similarity, "alphabet_"):
         items = stage.similarity.spaces["raw"]
-        uses = Counter(symbol for item in items for symbol in getattr(item, "labels", item))
+        uses = Counter(symbol for item in items for symbol in (item.labels if isinstance(item, Tree) else item))
         shown = np.sort(np.argsort([-uses[symbol] for symbol in similarity.alphabet_], kind="stable")[:_MOST_SYMBOLS])
         rows = np.append(0, shown + 1)
         found["costs"] = {

@@ -1,6 +1,7 @@
 """Strings and trees: sweeps, learned edit costs and prototypes."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -68,7 +69,7 @@ def _shortened(text: str) -> str:
 def _sweep(results: Results, name: str, rows: pd.DataFrame) -> Figure:
     figure, axes = new_figure(2, extra=0.9)
     for index, (curve, part) in enumerate(rows.groupby("curve", sort=False)):
-        style = {
+        style: dict[str, Any] = {
             "color": method_colour(results, part["method"].iloc[0]),
             "linestyle": ("-", "--", ":", "-.")[index % 4],
         }
@@ -93,7 +94,7 @@ def _sweep(results: Results, name: str, rows: pd.DataFrame) -> Figure:
     return figure
 
 
-def _heat_map(results: Results, entry: dict) -> Figure:
+def _heat_map(results: Results, entry: dict[str, Any]) -> Figure:
     symbols = ["(none)", *(plain(symbol)[:14] for symbol in entry["costs"]["symbols"])]
     figure, (axis,) = new_figure(height=2.8, extra=0.3)
     image = axis.imshow(np.array(entry["costs"]["values"]), cmap="viridis", vmin=0)

@@ -8,6 +8,7 @@ import numpy as np
 from sklearn.utils import check_random_state
 
 from goodsim.edit.corpus import Corpus, all_pairs
+from goodsim.edit.costs import require_room_for_costs, widened
 from goodsim.edit.pairing import PAIRINGS, choose_pairs
 from goodsim.edit.scripts import Scripts
 from goodsim.similarities.base import EditSimilarity
@@ -76,7 +77,7 @@ class GESL(EditSimilarity):
     def fit(self, X: Any, y: Any) -> Self:
         self._check_parameters()
         corpus = Corpus(as_items(self, X))
-        _require_room_for_costs(corpus)
+        require_room_for_costs(corpus.width)
         self.classes_, codes = encode_labels(self, y, len(corpus))
         pairs = self._pair(corpus, codes)
         if self.solver == "cvxpy":
@@ -100,7 +101,7 @@ class GESL(EditSimilarity):
         self._require_fitted("costs_")
         rows, columns = as_items(self, X), as_items(self, landmarks)
         corpus = Corpus([*rows, *columns], self.alphabet_)
-        costs = self._costs_for(corpus)
+        costs = widened(self.costs_, corpus.width)
         prices = np.empty((len(rows), len(columns)))
         for block in row_blocks(len(rows), len(columns) * int(corpus.lengths.mean() + 1), 1 << 23):
             pairs = all_pairs(np.arange(block.start, block.stop), np.arange(len(rows), len(corpus)))
@@ -115,7 +116,7 @@ class GESL(EditSimilarity):
         self._require_fitted("costs_")
         corpus = Corpus(as_items(self, X), self.alphabet_)
         pairs = self._pair(corpus, encode_labels(self, y, len(corpus))[1])
-        prices, (far, near) = pairs.scripts.prices(self._costs_for(corpus)), self.thresholds_
+        prices, (far, near) = pairs.scripts.prices(widened(self.costs_, corpus.width)), self.thresholds_
         return float(np.maximum(0, np.where(pairs.same, prices - near, far - prices)).mean())
 
     def _pair(self, corpus: Corpus, codes: Ints) -> _Pairs:
@@ -131,21 +132,6 @@ class GESL(EditSimilarity):
 
         return remembered(("gesl", corpus.content, codes, self.n_partners, self.pairing, seed), align)
 
-    def _costs_for(self, corpus: Corpus) -> Floats:
-        """The costs, widened to the symbols of `corpus` that training never saw."""
-        known = len(self.costs_)
-        if corpus.width == known or known == 1:
-            return np.pad(self.costs_, (0, corpus.width - known))
-        _require_room_for_costs(corpus)
-        symbols = self.costs_[1:, 1:]
-        costs = np.full(
-            (corpus.width, corpus.width), (symbols.sum() - symbols.trace()) / max(1, symbols.size - known + 1)
-        )
-        np.fill_diagonal(costs, symbols.diagonal().mean())
-        costs[0], costs[:, 0] = self.costs_[0, 1:].mean(), self.costs_[1:, 0].mean()
-        costs[:known, :known] = self.costs_
-        return costs
-
     def _check_parameters(self) -> None:
         for name in ("beta", "tol", "n_partners", "max_iter"):
             require_positive(self, name, getattr(self, name), integer=name in ("n_partners", "max_iter"))
@@ -154,7 +140,3 @@ class GESL(EditSimilarity):
         require_choice(self, "solver", self.solver, ("fast", "cvxpy"))
         if self.n_partners < 2:
             raise InputError("GESL: n_partners=1 leaves no partner of another class. Give 2 or more.")
-
-
-def _require_room_for_costs(corpus: Corpus) -> None:
-    require_memory(32 * corpus.width**2, f"GESL's costs for {corpus.width - 1} symbols", "Merge the rare symbols.")

@@ -17,12 +17,13 @@ class Levenshtein(EditSimilarity):
 
     def fit(self, X: Any, y: Any = None) -> Self:
         corpus = Corpus(as_items(self, X))
-        everything = np.arange(len(corpus))
+        by_length = np.argsort(-corpus.lengths, kind="stable")
         self.max_distance_ = 1
-        for row in np.argsort(-corpus.lengths, kind="stable"):
-            if corpus.lengths[row] <= self.max_distance_:  # no distance exceeds the longer length
+        for place, row in enumerate(by_length):
+            # No distance exceeds the longer length, or twice that between trees.
+            if corpus.lengths[row] * (1 + corpus.holds_trees) <= self.max_distance_:
                 break
-            self.max_distance_ = max(self.max_distance_, int(corpus.distance_table(row[None], everything).max()))
+            self.max_distance_ = max(self.max_distance_, int(corpus.distance_table(row[None], by_length[place:]).max()))
         return self
 
     def pairwise(self, X: Any, landmarks: Any) -> Floats:

@@ -1,0 +1,45 @@
+"""The true edit distance under a given cost matrix."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from goodsim.edit.corpus import Corpus, Symbol, normalised
+from goodsim.edit.costs import widened
+from goodsim.similarities.distance import DistanceSimilarity
+from goodsim.support.arrays import Floats, Ints
+from goodsim.support.errors import InputError
+from goodsim.support.validation import as_items
+
+
+class WeightedEdit(DistanceSimilarity):
+    """The cost of the cheapest script, which `distances` returns, as a similarity. For strings and trees.
+
+    `costs` and `alphabet` are laid out like GESL's `costs_` and `alphabet_`. An operation on any other symbol costs
+    the mean of the operations of its kind.
+    """
+
+    def __init__(self, costs: ArrayLike, alphabet: Sequence[Symbol]) -> None:
+        self.costs = costs
+        self.alphabet = alphabet
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        self._check_parameters()
+        self.costs_, self.alphabet_ = np.array(self.costs, dtype=float), list(map(normalised, self.alphabet))
+        self._fit_scale(as_items(self, X))
+        return self
+
+    def _measure(self, corpus: Corpus, first: Ints, second: Ints) -> Floats:
+        return corpus.weighted_distances(first, second, widened(self.costs_, corpus.width))
+
+    def _check_parameters(self) -> None:
+        costs, width = np.asarray(self.costs, dtype=float), len(self.alphabet) + 1
+        if costs.shape != (width, width) or len(set(map(normalised, self.alphabet))) != width - 1:
+            raise InputError(
+                f"WeightedEdit: costs has shape {costs.shape}, for an alphabet of {width - 1}. "
+                "Give distinct symbols, and a row and a column for the empty symbol and then for each of them."
+            )
+        if not (np.isfinite(costs) & (costs >= 0)).all():
+            raise InputError("WeightedEdit: a cost is negative or not finite. Give costs of 0 or more.")
