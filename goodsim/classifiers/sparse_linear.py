@@ -5,15 +5,17 @@ from copy import copy
 from typing import Any, Self
 
 import numpy as np
-from sklearn.utils import check_random_state
+from sklearn.utils import check_array, check_random_state
 
 from goodsim.classifiers.base import SimilarityClassifier
 from goodsim.classifiers.maps import map_blocks, parts_of, training_map
+from goodsim.solvers.l1_ball import solve_l1_ball
 from goodsim.solvers.l1_hinge import SOLVERS, L1HingePath, L1Solution
 from goodsim.solvers.margin_matrix import MarginMatrix
 from goodsim.solvers.result import combined, warn_if_unconverged
 from goodsim.support.arrays import Floats, Ints
-from goodsim.support.validation import require_choice, require_positive, signs_against_rest
+from goodsim.support.errors import InputError
+from goodsim.support.validation import as_items, require_choice, require_positive, signs_against_rest
 
 
 class SparseLinearClassifier(SimilarityClassifier):
@@ -27,12 +29,14 @@ class SparseLinearClassifier(SimilarityClassifier):
         into [−1, 1] by `scale_`, so that one range of λ serves all. "precomputed" takes K itself, unscaled.
         A list of similarities gives their concatenated map, each with a scale of its own.
     lam : λ. Larger is sparser.
-    landmarks : None makes every training row a candidate landmark; a number draws that many at random.
+    gamma : if given, `fit` ignores λ and minimises the loss subject to ‖α‖₁ ≤ 1/γ, on the divided map.
+    landmarks : None makes every training row a candidate landmark; a number draws that many at random. Anything
+        else is the candidates themselves, which need no labels.
     solver : "fast" (our simplex method, with HiGHS behind it), "highs" or "cvxpy".
 
     Attributes
     ----------
-    landmark_indices_, landmarks_ : the training rows with a non-zero weight.
+    landmark_indices_, landmarks_ : the training rows, or supplied landmarks, with a non-zero weight.
     landmark_parts_ : which of several similarities each weight is on. A row may be a landmark of more than one.
     coef_ : their weights on the unscaled similarity; a row for each class if there are more than two.
     convergence_ : objective, relative duality gap and whether it is under 1e-6.
@@ -43,18 +47,25 @@ class SparseLinearClassifier(SimilarityClassifier):
         similarity: Any = None,
         lam: float = 1.0,
         *,
+        gamma: float | None = None,
         landmarks: Any = None,
         solver: str = "fast",
         random_state: Any = 0,
     ) -> None:
         self.similarity = similarity
         self.lam = lam
+        self.gamma = gamma
         self.landmarks = landmarks
         self.solver = solver
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any) -> Self:
-        self.__dict__ = next(self.path(X, y, [self.lam])).__dict__
+        if self.gamma is None:
+            self.__dict__ = next(self.path(X, y, [self.lam])).__dict__
+            return self
+        require_positive(self, "gamma", self.gamma)
+        matrices, pool, candidates = self._set_up(X, y)
+        self._keep([solve_l1_ball(matrix, 1 / self.gamma, self.solver) for matrix in matrices], pool, candidates)
         return self
 
     def path(self, X: Any, y: Any, lams: Iterable[float]) -> Iterator[Self]:
@@ -62,25 +73,14 @@ class SparseLinearClassifier(SimilarityClassifier):
         lams = list(lams)
         for lam in lams:
             require_positive(self, "lam", lam)
-        require_choice(self, "solver", self.solver, SOLVERS)
         shared = copy(self)
-        X, codes = shared._prepare(X, y)
-        candidates = self._choose_candidates(X.shape[1] if self._is_precomputed else X.shape[0])
-        if self._is_precomputed:
-            left, right, scales = X[:, candidates], None, np.ones(1)
-        else:
-            landmarks = X if self.landmarks is None else X[candidates]
-            left, right, scales = training_map(shared.similarity_, X, landmarks)
-        shared.is_low_rank_, shared.scale_ = right is not None, float(scales[0]) if len(scales) == 1 else scales
-        problems = [
-            L1HingePath(MarginMatrix(np.ascontiguousarray(left * signs[:, None]), right), self.solver)
-            for signs in signs_against_rest(codes, len(shared.classes_))
-        ]
-        del left
+        shared.gamma = None
+        matrices, pool, candidates = shared._set_up(X, y)
+        problems = [L1HingePath(matrix, self.solver) for matrix in matrices]
         for lam in lams:
             model = copy(shared)
             model.lam = lam
-            model._keep([problem.solve(lam) for problem in problems], X, candidates)
+            model._keep([problem.solve(lam) for problem in problems], pool, candidates)
             yield model
 
     def decision_function(self, X: Any) -> Floats:
@@ -97,13 +97,44 @@ class SparseLinearClassifier(SimilarityClassifier):
     def predict(self, X: Any) -> np.ndarray:
         return self._decide(self.decision_function(X))
 
-    def _choose_candidates(self, n: int) -> Ints:
-        if self.landmarks is None:
-            return np.arange(n)
-        require_positive(self, "landmarks", self.landmarks, integer=True)
-        return np.sort(check_random_state(self.random_state).permutation(n)[: self.landmarks])
+    def _set_up(self, X: Any, y: Any) -> tuple[list[MarginMatrix], Any, Ints]:
+        """The matrix of each binary problem, the rows that landmarks come from, and the candidates among them."""
+        require_choice(self, "solver", self.solver, SOLVERS)
+        X, codes = self._prepare(X, y)
+        is_supplied = self.landmarks is not None and not np.isscalar(self.landmarks)
+        pool = self._supplied_landmarks() if is_supplied else X
+        candidates: Ints = np.arange(X.shape[1] if self._is_precomputed else pool.shape[0])
+        if is_drawn := np.isscalar(self.landmarks):
+            require_positive(self, "landmarks", self.landmarks, integer=True)
+            candidates = np.sort(check_random_state(self.random_state).permutation(len(candidates))[: self.landmarks])
+        scales: Floats
+        if self._is_precomputed:
+            left, right, scales = X[:, candidates], None, np.ones(1)
+        else:
+            left, right, scales = training_map(self.similarity_, X, pool[candidates] if is_drawn else pool)
+        self.is_low_rank_, self.scale_ = right is not None, float(scales[0]) if len(scales) == 1 else scales
+        problems = signs_against_rest(codes, len(self.classes_))
+        return (
+            [MarginMatrix(np.ascontiguousarray(left * signs[:, None]), right) for signs in problems],
+            pool,
+            candidates,
+        )
 
-    def _keep(self, solutions: list[L1Solution], X: Any, candidates: Ints) -> None:
+    def _supplied_landmarks(self) -> Any:
+        if self._is_precomputed:
+            raise InputError(
+                "SparseLinearClassifier: the landmarks of a precomputed K are its columns. "
+                "Leave landmarks out, or give a number."
+            )
+        if self.takes_items_:
+            return as_items(self, self.landmarks)
+        try:
+            return check_array(self.landmarks, accept_sparse="csr", dtype=np.float64, order="C")
+        except ValueError as error:
+            cause = str(error).splitlines()[0].rstrip(":.")
+            raise InputError(f"SparseLinearClassifier, landmarks: {cause}. Give a row for each landmark.") from None
+
+    def _keep(self, solutions: list[L1Solution], pool: Any, candidates: Ints) -> None:
         used = np.unique(np.concatenate([solution.columns for solution in solutions]))
         weights = np.zeros((len(solutions), len(used)))
         for row, solution in zip(weights, solutions, strict=True):
@@ -112,7 +143,7 @@ class SparseLinearClassifier(SimilarityClassifier):
         weights /= np.atleast_1d(self.scale_)[self.landmark_parts_]
         self.coef_ = weights[0] if len(solutions) == 1 else weights
         self.landmark_indices_ = candidates[positions]
-        self.landmarks_ = None if self._is_precomputed else X[self.landmark_indices_]
+        self.landmarks_: Any = None if self._is_precomputed else pool[self.landmark_indices_]
         self.solver_ = "+".join(sorted({solution.solver for solution in solutions}))
         self.convergence_ = combined([solution.convergence for solution in solutions])
         warn_if_unconverged(self, self.convergence_)

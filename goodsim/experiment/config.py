@@ -33,6 +33,9 @@ class Method(Strict):
     landmarks: PositiveInt | None = None
     n_neighbors: PositiveInt = 3
     pool_rows: bool = False
+    selection: Literal["best", "one-standard-error"] = "best"
+    tuning_rows: PositiveInt | None = None
+    keep_path: bool = False
 
     def points(self) -> list[dict[str, Any]]:
         """The grid's points, in the order written, which is also the order that breaks ties."""

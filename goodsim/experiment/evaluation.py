@@ -40,6 +40,9 @@ def evaluate(
             }
             for name in ([OWN_CLASSIFIER] if OWN_CLASSIFIER in choices else method.classifiers)
         ]
+        for record in records:
+            if method.keep_path and record["classifier"] == "linear":
+                record["details"]["path"] = _scored_path(tuner, choices["linear"], prepared)
     except Exception as error:
         # Running out of memory or disk is the machine's fault: let the job fail, so that it is tried again.
         if isinstance(error, MemoryError | OSError) and not isinstance(error, InputError):
@@ -63,7 +66,6 @@ def evaluate(
 
 def _score(choice: Choice, prepared: Prepared, keep_errors: bool, keep_map: bool) -> Record:
     wrong = choice.model.predict(prepared.test.spaces[choice.space]) != prepared.test.y
-    projection_cost = prepared.training.final.kernel_rows if choice.space.startswith("kpca") else 0
     details: dict[str, Any] = {"errors": pack_bits(wrong)} if keep_errors else {}
     if keep_map and choice.similarity is not None and hasattr(choice.model, "coef_"):
         details["map"] = _projected_map(choice, prepared)
@@ -75,11 +77,20 @@ def _score(choice: Choice, prepared: Prepared, keep_errors: bool, keep_map: bool
         "status": "ok" if has_converged(choice.model) and has_converged(choice.similarity) else "unconverged",
         "parameters": choice.parameters,
         "validation_accuracy": choice.validation_accuracy,
-        "kernel_evaluations": None if choice.n_landmarks is None else choice.n_landmarks + projection_cost,
+        "kernel_evaluations": choice.kernel_evaluations(prepared.training.final),
         "similarity_gap": _gap(choice.similarity),
         "classifier_gap": _gap(choice.model),
         "details": details,
     }
+
+
+def _scored_path(tuner: Tuner, choice: Choice, prepared: Prepared) -> list[tuple[float, int | None, float]]:
+    """λ, kernel evaluations and test accuracy along the path. It is for plots, and comes after all choices."""
+    final, test, points = prepared.training.final, prepared.test, []
+    for step in tuner.path(choice, final):
+        accuracy = float(step.model.score(test.spaces[step.space], test.y))
+        points.append((step.model.lam, step.kernel_evaluations(final), round(accuracy, 4)))
+    return points
 
 
 def _gap(estimator: Any) -> float | None:

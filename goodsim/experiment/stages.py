@@ -19,6 +19,9 @@ class Part:
     def __len__(self) -> int:
         return len(self.y)
 
+    def rows(self, chosen: slice | Ints) -> "Part":
+        return Part({name: rows[chosen] for name, rows in self.spaces.items()}, self.y[chosen])
+
 
 @dataclass(frozen=True)
 class Stage:
@@ -31,6 +34,14 @@ class Stage:
     @property
     def n_rows(self) -> int:
         return len(self.similarity) + (0 if self.classifier is self.similarity else len(self.classifier))
+
+    def head(self, n: int | None) -> "Stage":
+        """At most n rows for each role. A split deals its rows in random order, so these are a random sample."""
+        if n is None or n >= max(len(self.similarity), len(self.classifier)):
+            return self
+        first = self.similarity.rows(slice(n))
+        second = first if self.classifier is self.similarity else self.classifier.rows(slice(n))
+        return Stage(first, second, self.kernel_rows)
 
     def pooled(self) -> "Stage":
         """The same rows, all of them for the similarity and all for the classifier."""

@@ -1,7 +1,7 @@
 """Choose a method's parameters on validation, and fit the chosen model. No test row reaches this file."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -33,6 +33,11 @@ class Choice:
     def n_landmarks(self) -> int | None:
         return len(self.model.landmark_indices_) if hasattr(self.model, "landmark_indices_") else None
 
+    def kernel_evaluations(self, stage: Stage) -> int | None:
+        """For one prediction, those of the KPCA projection included."""
+        projection = stage.kernel_rows if self.space.startswith("kpca") else 0
+        return None if self.n_landmarks is None else self.n_landmarks + projection
+
     @property
     def parameters(self) -> dict[str, Any]:
         return {"space": self.space, **self.point} | ({"lam": self.model.lam} if hasattr(self.model, "lam") else {})
@@ -47,19 +52,35 @@ class Tuner:
 
     def fit(self, training: Training) -> dict[str, Choice]:
         """The model that validation chooses, for each classifier."""
-        best: dict[str, Choice] = {}
+        whole = training.tuning.pooled() if self.method.pool_rows else training.tuning
+        stage, validation = whole.head(self.method.tuning_rows), training.validation
+        contenders: dict[str, list[Choice]] = {}
         with shared_work():
-            for classifier, candidate in self._candidates(training):
-                # The most accurate, then the sparsest, then the first in the grid.
-                if classifier not in best or _rank(candidate) > _rank(best[classifier]):
-                    best[classifier] = candidate
-        if training.final is training.tuning:
+            for classifier, candidate in self._candidates(stage, validation):
+                contenders[classifier] = self._near_best([*contenders.get(classifier, []), candidate], len(validation))
+        # The sparsest contender, then the first in the grid.
+        best = {
+            name: min(choices, key=lambda choice: _rank(choice, training.final, self.method.selection))
+            for name, choices in contenders.items()
+        }
+        if training.final is training.tuning and stage is whole:
             return best
         refitted: dict[str, Any] = {}
-        return {name: self._refit(name, choice, training.final, refitted) for name, choice in best.items()}
+        final = whole if training.final is training.tuning else training.final
+        return {name: self._refit(name, choice, final, refitted) for name, choice in best.items()}
 
-    def _candidates(self, training: Training) -> Iterator[tuple[str, Choice]]:
-        stage, validation = training.tuning.pooled() if self.method.pool_rows else training.tuning, training.validation
+    def path(self, choice: Choice, stage: Stage) -> Iterator[Choice]:
+        """The chosen similarity's linear classifier at each λ, from the largest down."""
+        part = (stage.pooled() if self.method.pool_rows else stage).classifier
+        for model in self._path(choice.similarity, part, choice.space, self.method.lams):
+            yield replace(choice, model=model)
+
+    def _near_best(self, choices: list[Choice], n_validation: int) -> list[Choice]:
+        top = max(choice.validation_accuracy for choice in choices)
+        slack = 0 if self.method.selection == "best" else np.sqrt(top * (1 - top) / n_validation)
+        return [choice for choice in choices if choice.validation_accuracy >= top - slack]
+
+    def _candidates(self, stage: Stage, validation: Part) -> Iterator[tuple[str, Choice]]:
         spaces = self.method.spaces if len(validation.spaces) > 1 else ["raw"]
         for point in self.method.points():
             for space in spaces:
@@ -121,8 +142,11 @@ def has_converged(estimator: Any) -> bool:
     return getattr(getattr(estimator, "convergence_", None), "converged", True)
 
 
-def _rank(choice: Choice) -> tuple[float, int]:
-    return choice.validation_accuracy, -(choice.n_landmarks or 0)
+def _rank(choice: Choice, stage: Stage, selection: str) -> tuple[int, float]:
+    if choice.n_landmarks is None:
+        return 0, 0.0
+    cost = choice.n_landmarks if selection == "best" else choice.kernel_evaluations(stage)
+    return cost or 0, -choice.validation_accuracy
 
 
 def _accuracy(model: Any, part: Part, space: str) -> float:

@@ -1,11 +1,13 @@
 """The Gaussian similarity."""
 
+from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
 from scipy.spatial.distance import cdist, pdist
 
 from goodsim.similarities.base import VectorSimilarity
+from goodsim.similarities.concatenated import Concatenated
 from goodsim.support.arrays import Floats
 from goodsim.support.validation import require_positive
 
@@ -38,3 +40,8 @@ class Gaussian(VectorSimilarity):
 
     def pairwise(self, X: Any, landmarks: Any) -> Floats:
         return 2 * np.exp(cdist(self._check(X), self._check(landmarks), "sqeuclidean") / (-2 * self.width_**2)) - 1
+
+
+def gaussians(scales: Sequence[float] = (0.25, 0.5, 1.0)) -> Concatenated:
+    """Gaussian similarities of several widths at once, so that each landmark takes the width that suits it."""
+    return Concatenated([Gaussian(scale=scale) for scale in scales])

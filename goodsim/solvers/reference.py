@@ -10,6 +10,7 @@ from goodsim.solvers.result import Convergence
 from goodsim.support.arrays import Bools, Floats, Ints, Matrix
 
 _TIGHT: dict[str, Any] = {"tol_gap_abs": 1e-10, "tol_gap_rel": 1e-10, "tol_feas": 1e-10}
+_SIMPLEX = {"method": "highs-ds", "primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10}
 
 
 @dataclass(frozen=True)
@@ -39,19 +40,38 @@ def l1_hinge(signed_similarities: Floats, lam: float) -> Answer:
     n, n_landmarks = signed_similarities.shape
     alpha, loss = cp.Variable(n_landmarks), cp.Variable(n, nonneg=True)
     hinge = loss >= 1 - signed_similarities @ alpha
-    options = {"method": "highs-ds", "primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10}
-    objective, optimal = _solve(cp.sum(loss) + lam * cp.norm1(alpha), [hinge], "SCIPY", scipy_options=options)
+    objective, optimal = _solve(cp.sum(loss) + lam * cp.norm1(alpha), [hinge], "SCIPY", scipy_options=dict(_SIMPLEX))
     return Answer(np.asarray(alpha.value), objective, optimal, dual=np.asarray(hinge.dual_value))
 
 
-def sllc(X: Floats, y: Floats, beta: float, gamma: float, reasonable: Ints | None = None) -> Answer:
-    """SLLC over the whole d × d matrix; `y` is ±1."""
-    chosen = np.arange(len(X)) if reasonable is None else reasonable
-    A = cp.Variable((X.shape[1], X.shape[1]))
+def l1_ball(signed_similarities: Floats, budget: float) -> Answer:
+    """The constrained program on Balcan's last slide, with budget = 1/γ."""
+    alpha = cp.Variable(signed_similarities.shape[1])
+    loss = cp.sum(cp.pos(1 - signed_similarities @ alpha))
+    objective, optimal = _solve(loss, [cp.norm1(alpha) <= budget], "SCIPY", scipy_options=dict(_SIMPLEX))
+    return Answer(np.asarray(alpha.value), objective, optimal)
+
+
+def sllc(
+    X: Floats,
+    y: Floats,
+    beta: float,
+    gamma: float,
+    reasonable: Ints | tuple[Floats, Floats] | None = None,
+    regularizer: str = "frobenius",
+) -> Answer:
+    """SLLC over the whole matrix; `y` is ±1. The reasonable points are row indices, or rows with their labels."""
+    if not isinstance(reasonable, tuple):
+        reasonable = (X, y) if reasonable is None else (X[reasonable], y[reasonable])
+    rows, labels = reasonable
+    A = cp.Variable((X.shape[1], rows.shape[1]))
+    norms = {"frobenius": cp.sum_squares(A), "l21": cp.sum(cp.norm(A, 2, axis=1)), "l1": cp.sum(cp.abs(A))}
     # Σ_k y_k K_A(x_i, x_k), with the sum taken first because K_A is linear in x_k.
-    similarity_sums = X @ (A @ (y[chosen] @ X[chosen]))
-    losses = cp.pos(1 - cp.multiply(y, similarity_sums) / (gamma * len(chosen)))
-    objective, optimal = _solve(cp.mean(losses) + beta * cp.sum_squares(A), [], **_TIGHT)
+    similarity_sums = X @ (A @ (labels @ rows))
+    losses = cp.pos(1 - cp.multiply(y, similarity_sums) / (gamma * len(labels)))
+    objective, optimal = _solve(
+        cp.mean(losses) + beta * norms[regularizer], [], **(_TIGHT if regularizer != "l21" else {})
+    )
     return Answer(np.asarray(A.value), objective, optimal)
 
 

@@ -1,7 +1,19 @@
-"""Goodness and generalisation bounds, as pure functions. docs/theory.md derives them."""
+"""Goodness, generalisation bounds and certificates, as pure functions. docs/theory.md derives them."""
 
 from goodsim.theory.certificates import binomial_bound, error_certificate
-from goodsim.theory.goodness import goodness, hinge_goodness, margins
+from goodsim.theory.goodness import (
+    ReasonableSet,
+    class_gaps,
+    goodness,
+    goodness_curve,
+    hinge_goodness,
+    margins,
+    reasonable_set,
+)
+from goodsim.theory.pac_bayes import pac_bayes_bound, pac_bayes_certificate
+from goodsim.theory.risk import classifier_risk_bound, l1_margin_bound
+from goodsim.theory.robustness import sllc_robustness_bound
+from goodsim.theory.sample_sizes import averaging_points_needed, labels_needed, landmarks_needed, separable_error_bound
 from goodsim.theory.stability import (
     gesl_bound,
     gesl_kappa,
@@ -9,18 +21,33 @@ from goodsim.theory.stability import (
     sllc_kappa,
     sllc_published_bound,
     sllc_published_kappa,
+    sllc_published_size,
 )
 
 __all__ = [
+    "ReasonableSet",
+    "averaging_points_needed",
     "binomial_bound",
+    "class_gaps",
+    "classifier_risk_bound",
     "error_certificate",
     "gesl_bound",
     "gesl_kappa",
     "goodness",
+    "goodness_curve",
     "hinge_goodness",
+    "l1_margin_bound",
+    "labels_needed",
+    "landmarks_needed",
     "margins",
+    "pac_bayes_bound",
+    "pac_bayes_certificate",
+    "reasonable_set",
+    "separable_error_bound",
     "sllc_bound",
     "sllc_kappa",
     "sllc_published_bound",
     "sllc_published_kappa",
+    "sllc_published_size",
+    "sllc_robustness_bound",
 ]

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from goodsim.support.errors import InputError
+from goodsim.theory.checks import require_probabilities
 
 
 def error_certificate(fitted: Any, X_held_out: Any, y_held_out: ArrayLike, delta: float = 0.05) -> float:
@@ -28,12 +29,7 @@ def error_certificate(fitted: Any, X_held_out: Any, y_held_out: ArrayLike, delta
 
 def binomial_bound(n_errors: int, n: int, delta: float = 0.05) -> float:
     """Clopper and Pearson's limit: the error rate at which so few errors in n trials have probability δ."""
-    require_probability("delta", delta)
+    require_probabilities(delta=delta)
     if not 0 <= n_errors <= n or n < 1:
         raise InputError(f"binomial_bound: {n_errors} errors in {n} trials cannot be. Give 0 ≤ n_errors ≤ n, n ≥ 1.")
     return 1.0 if n_errors == n else float(special.betainccinv(n_errors + 1, n - n_errors, delta))
-
-
-def require_probability(name: str, value: float) -> None:
-    if not 0 < value < 1:
-        raise InputError(f"{name}={value!r} is not a probability. Give a number between 0 and 1.")

@@ -4,18 +4,23 @@ Stability κ means that replacing one of n training points moves no loss by more
 fixed in advance, and for SLLC every ‖x‖ must be at most 1. τ is the share of reasonable points.
 """
 
-from math import log, sqrt
+from math import inf, log, sqrt
 
-from goodsim.support.errors import InputError
+from goodsim.theory.checks import require_above_zero, require_probabilities, require_share
+from goodsim.theory.sample_sizes import least_size
 
 
 def sllc_kappa(beta: float, gamma: float, tau: float = 1.0) -> float:
     """A sound κ. Unlike the published one, it covers the whole effect of a replaced point on μ."""
+    require_above_zero(beta=beta, gamma=gamma)
+    require_share(tau)
     return (tau + 2) / (tau * beta * gamma**2)
 
 
 def sllc_published_kappa(beta: float, gamma: float, tau: float = 1.0) -> float:
     """Too small when βγ < 1: docs/theory.md has a counter-example."""
+    require_above_zero(beta=beta, gamma=gamma)
+    require_share(tau)
     return (tau + 2 * beta * gamma) / (tau * beta * gamma**2)
 
 
@@ -33,8 +38,16 @@ def sllc_published_bound(
     return loss + kappa / n + (2 * kappa + 1) * _deviation(n, delta)
 
 
+def sllc_published_size(loss: float, beta: float, gamma: float, tau: float = 1.0, delta: float = 0.05) -> float:
+    """The training size at which the published bound would fall below 1, if the empirical loss stayed as it is."""
+    if not loss < 1:
+        return inf
+    return float(least_size(lambda n: sllc_published_bound(loss, n, beta, gamma, tau, delta) < 1))
+
+
 def gesl_kappa(beta: float, alpha: float, count_norm: float) -> float:
     """`alpha` is N_L/N_T, and `count_norm` (W) bounds the Frobenius norm of every count matrix."""
+    require_above_zero(beta=beta, alpha=alpha)
     return 2 * (2 + alpha) * count_norm**2 / (beta * alpha)
 
 
@@ -48,6 +61,6 @@ def gesl_bound(
 
 
 def _deviation(n: int, delta: float, sides: int = 1) -> float:
-    if not 0 < delta < 1:
-        raise InputError(f"delta={delta!r} is not a probability. Give a number between 0 and 1.")
+    require_probabilities(delta=delta)
+    require_above_zero(n=n)
     return sqrt(log(sides / delta) / (2 * n))

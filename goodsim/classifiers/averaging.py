@@ -1,0 +1,68 @@
+"""Balcan and Blum's averaging classifier."""
+
+from typing import Any, Self
+
+import numpy as np
+
+from goodsim.classifiers.base import SimilarityClassifier
+from goodsim.classifiers.maps import map_blocks, parts_of
+from goodsim.similarities.reasonable import choose_reasonable
+from goodsim.support.arrays import Floats
+from goodsim.support.errors import InputError
+
+
+class AveragingClassifier(SimilarityClassifier):
+    """Predict the class to whose reasonable points x is, on average, most similar. Nothing is optimised.
+
+    Parameters
+    ----------
+    similarity : as for `SparseLinearClassifier`. Several similarities are averaged.
+    reasonable : all training rows (None), a random share of them (a float), their indices, or a Boolean mask.
+    balanced : True compares the classes' means, as in Balcan's definition and `theory.class_gaps`. False gives each
+        reasonable point the same weight, as in Bellet's and `theory.margins`.
+
+    Attributes
+    ----------
+    landmark_indices_, landmarks_ : the reasonable points.
+    weights_ : a row for each of them and a column for each class.
+    """
+
+    def __init__(
+        self, similarity: Any = None, *, reasonable: Any = None, balanced: bool = True, random_state: Any = 0
+    ) -> None:
+        self.similarity = similarity
+        self.reasonable = reasonable
+        self.balanced = balanced
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any) -> Self:
+        X, codes = self._prepare(X, y)
+        if self._is_precomputed and X.shape[0] != X.shape[1]:
+            raise InputError(
+                f"AveragingClassifier: the precomputed K has shape {X.shape}. Give the square matrix of the "
+                "training rows, because its columns need labels."
+            )
+        chosen = choose_reasonable(self, len(codes))
+        members = codes[chosen, None] == np.arange(len(self.classes_))
+        if self.balanced and not members.any(axis=0).all():
+            missing = self.classes_[~members.any(axis=0)].tolist()[0]
+            raise InputError(
+                f"AveragingClassifier: no reasonable point has the class {missing!r}. Add one, or set balanced=False."
+            )
+        self.weights_ = members / (members.sum(axis=0) if self.balanced else len(chosen))
+        self.landmark_indices_, self.landmarks_ = chosen, None if self._is_precomputed else X[chosen]
+        return self
+
+    def decision_function(self, X: Any) -> Floats:
+        X = self._check(X)
+        if self._is_precomputed:
+            scores = X[:, self.landmark_indices_] @ self.weights_
+        else:
+            scores, parts = np.zeros((X.shape[0], len(self.classes_))), parts_of(self.similarity_)
+            for part in parts:
+                for block, similarities in map_blocks(part, X, self.landmarks_):
+                    scores[block] += similarities @ self.weights_ / len(parts)
+        return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
+
+    def predict(self, X: Any) -> np.ndarray:
+        return self._decide(self.decision_function(X))
