@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from goodsim.edit.averaged import align_averaged
 from goodsim.edit.costs import unit_costs
 from goodsim.edit.levenshtein import align
 from goodsim.edit.scripts import Scripts
@@ -84,6 +85,17 @@ class Corpus:
                 first, second, unit_costs(self.width) if costs is None else costs, starts[1:], operations
             )
         return Scripts(starts, operations[: starts[-1]], self.width)
+
+    def mean_scripts(self, first: Ints, second: Ints) -> Scripts:
+        """The mean of all the shortest scripts of each pair of sequences."""
+        if self.holds_trees:
+            raise InputError('The items are trees, and scripts="all" reads sequences. Use scripts="one".')
+        longest = int(self.lengths.max())
+        entries = np.minimum(self.width**2, 2 * (self.lengths[first] + self.lengths[second])).sum()
+        needed = 20 * longest**2 + 8 * self.width**2 + 24 * int(entries)
+        require_memory(needed, f"Averaging the scripts of {len(first)} pairs", 'Use scripts="one".')
+        starts, operations, shares = align_averaged(self.symbols, self.starts, first, second, self.width)
+        return Scripts(starts, operations, self.width, shares)
 
     def _align_weighted(self, first: Ints, second: Ints, costs: Floats, ends: Ints, operations: Ints) -> Floats:
         require_memory(16 * int(self.lengths.max()) ** 2, "Aligning the longest items", "Shorten them.")

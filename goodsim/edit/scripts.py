@@ -11,19 +11,24 @@ from goodsim.support.compiled import kernel
 
 @dataclass(frozen=True)
 class Scripts:
-    """Script p is `operations[starts[p]:starts[p + 1]]`. The operation i → j is i·width + j; 0 is the empty symbol."""
+    """Script p is `operations[starts[p]:starts[p + 1]]`. The operation i → j is i·width + j; 0 is the empty symbol.
+
+    A mean of several scripts lists each operation once, with its mean count in `shares`.
+    """
 
     starts: Ints
     operations: Ints
     width: int
+    shares: Floats | None = None
 
     def prices(self, costs: Floats) -> Floats:
         """e_C of each script."""
-        return _sum_costs(self.starts, self.operations, np.ascontiguousarray(costs, dtype=float).ravel())
+        return _sum_costs(self.starts, self.operations, self.shares, np.ascontiguousarray(costs, dtype=float).ravel())
 
     def counts(self) -> sparse.csr_array:
         """A row for each script: its count matrix #(x, x′), flattened."""
-        entries = (np.ones(len(self.operations)), self.operations.astype(np.int64), self.starts.astype(np.int64))
+        shares = np.ones(len(self.operations)) if self.shares is None else self.shares.copy()
+        entries = (shares, self.operations.astype(np.int64), self.starts.astype(np.int64))
         counts = sparse.csr_array(entries, shape=(len(self.starts) - 1, self.width**2))
         counts.sum_duplicates()
         return counts
@@ -36,11 +41,11 @@ class Scripts:
 
 
 @kernel
-def _sum_costs(starts: Ints, operations: Ints, costs: Floats) -> Floats:
+def _sum_costs(starts: Ints, operations: Ints, shares: Floats | None, costs: Floats) -> Floats:
     prices = np.empty(len(starts) - 1)
     for pair in range(len(prices)):
         total = 0.0
         for place in range(starts[pair], starts[pair + 1]):
-            total += costs[operations[place]]
+            total += costs[operations[place]] * (1.0 if shares is None else shares[place])
         prices[pair] = total
     return prices

@@ -38,6 +38,8 @@ class GESL(EditSimilarity):
     eta : the margin B₁ − B₂ between the prices of pairs of different classes and of one class.
     n_partners : N_L, the partners of each training item, half of them from its own class.
     pairing : "levenshtein" takes the nearest of its class and the farthest of the others; "random" draws them.
+    scripts : "one" prices the script that the tie rule picks, as published. "all" prices the mean of all the shortest
+        scripts; it takes no trees, and is slow on long strings.
     tol, max_iter : the relative duality gap at which to stop, and the most passes over the pairs.
     solver : "fast", or "cvxpy" for the literal quadratic program.
 
@@ -60,6 +62,7 @@ class GESL(EditSimilarity):
         n_partners: int = 100,
         pairing: str = "random",
         *,
+        scripts: str = "one",
         tol: float = 1e-4,
         max_iter: int = 1_000_000,
         solver: str = "fast",
@@ -69,6 +72,7 @@ class GESL(EditSimilarity):
         self.eta = eta
         self.n_partners = n_partners
         self.pairing = pairing
+        self.scripts = scripts
         self.tol = tol
         self.max_iter = max_iter
         self.solver = solver
@@ -88,7 +92,7 @@ class GESL(EditSimilarity):
         else:
             solution = pairs.last_solution = solve_edit_costs(
                 pairs.scripts.starts, pairs.scripts.operations, pairs.same, corpus.width**2, self.beta, self.eta,
-                self.tol, self.max_iter, pairs.last_solution,
+                self.tol, self.max_iter, pairs.last_solution, pairs.scripts.shares,
             )  # fmt: skip
         self.alphabet_, self.pairs_ = corpus.alphabet, pairs.indices
         self.costs_ = solution.costs.reshape(corpus.width, corpus.width)
@@ -105,9 +109,10 @@ class GESL(EditSimilarity):
         prices = np.empty((len(rows), len(columns)))
         for block in row_blocks(len(rows), len(columns) * int(corpus.lengths.mean() + 1), 1 << 23):
             pairs = all_pairs(np.arange(block.start, block.stop), np.arange(len(rows), len(corpus)))
-            align = partial(corpus.scripts, *pairs)
+            align = partial(self._align, corpus, *pairs)
             # The training set against itself comes back with every point of a grid; other landmarks do not.
-            scripts = remembered(("scripts", corpus.content, block.start), align) if X is landmarks else align()
+            key = ("scripts", self.scripts, corpus.content, block.start)
+            scripts = remembered(key, align) if X is landmarks else align()
             prices[block] = scripts.prices(costs).reshape(-1, len(columns))
         return 2 * np.exp(-prices) - 1
 
@@ -127,16 +132,20 @@ class GESL(EditSimilarity):
         def align() -> _Pairs:
             first, second = choose_pairs(corpus, codes, self.n_partners, self.pairing, seed)
             return _Pairs(
-                np.column_stack([first, second]), corpus.scripts(first, second), codes[first] == codes[second]
+                np.column_stack([first, second]), self._align(corpus, first, second), codes[first] == codes[second]
             )
 
-        return remembered(("gesl", corpus.content, codes, self.n_partners, self.pairing, seed), align)
+        return remembered(("gesl", corpus.content, codes, self.n_partners, self.pairing, self.scripts, seed), align)
+
+    def _align(self, corpus: Corpus, first: Ints, second: Ints) -> Scripts:
+        return corpus.scripts(first, second) if self.scripts == "one" else corpus.mean_scripts(first, second)
 
     def _check_parameters(self) -> None:
         for name in ("beta", "tol", "n_partners", "max_iter"):
             require_positive(self, name, getattr(self, name), integer=name in ("n_partners", "max_iter"))
         require_positive(self, "eta", self.eta, or_zero=True)
         require_choice(self, "pairing", self.pairing, PAIRINGS)
+        require_choice(self, "scripts", self.scripts, ("one", "all"))
         require_choice(self, "solver", self.solver, ("fast", "cvxpy"))
         if self.n_partners < 2:
             raise InputError("GESL: n_partners=1 leaves no partner of another class. Give 2 or more.")

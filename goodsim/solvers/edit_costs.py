@@ -35,8 +35,12 @@ def threshold_range(eta: float) -> tuple[float, float]:
 def solve_edit_costs(
     starts: Ints, operations: Ints, same: Bools, n_operations: int, beta: float, eta: float,
     tol: float = 1e-5, max_passes: int = 100_000, start: CostSolution | None = None,
+    shares: Floats | None = None,
 ) -> CostSolution:  # fmt: skip
-    """Pair p's script is `operations[starts[p]:starts[p + 1]]`, each an index into the flattened costs."""
+    """Pair p's script is `operations[starts[p]:starts[p + 1]]`, each an index into the flattened costs.
+
+    With `shares`, each operation counts that many times.
+    """
     low, high = threshold_range(eta)
     dual = np.zeros(len(same)) if start is None else start.dual.copy()
     threshold = (low + high) / 2 if start is None else min(max(start.threshold, low), high)
@@ -44,11 +48,12 @@ def solve_edit_costs(
     used = np.flatnonzero(np.bincount(operations, minlength=n_operations))
     budget = 500 * len(same) + len(used) ** 3 // 80 + 10**5 if len(used) <= _LARGEST_INTERIOR_SOLVE else 2**62
     costs, threshold, objective, lower, passes = _descend(
-        starts, operations, signs, n_operations, float(beta), float(eta), low, high, threshold, dual,
+        starts, operations, shares, signs, n_operations, float(beta), float(eta), low, high, threshold, dual,
         tol, max_passes, budget,
     )  # fmt: skip
     if objective - lower > tol * objective and passes < max_passes:
-        entries = np.ones(len(operations)), np.searchsorted(used, operations), starts.astype(np.int64)
+        values = np.ones(len(operations)) if shares is None else shares.copy()
+        entries = values, np.searchsorted(used, operations), starts.astype(np.int64)
         counts = sparse.csr_array(entries, shape=(len(same), len(used)))
         point, dual, objective, lower, steps = solve_interior(counts, signs, beta, eta, low, high, tol)
         costs[used], threshold, passes = point[:-1], point[-1], passes + steps
@@ -56,13 +61,19 @@ def solve_edit_costs(
 
 
 @kernel
-def _squared_counts(starts: Ints, operations: Ints, n_operations: int) -> Floats:
-    seen, squares = np.zeros(n_operations, np.int32), np.zeros(len(starts) - 1)
+def _share(shares: Floats | None, place: int) -> float:
+    return 1.0 if shares is None else shares[place]  # numba compiles each case apart
+
+
+@kernel
+def _squared_counts(starts: Ints, operations: Ints, shares: Floats | None, n_operations: int) -> Floats:
+    seen, squares = np.zeros(n_operations), np.zeros(len(starts) - 1)
     for pair in range(len(squares)):
-        total = 0
+        total = 0.0
         for place in range(starts[pair], starts[pair + 1]):
-            total += 2 * seen[operations[place]] + 1
-            seen[operations[place]] += 1
+            share = _share(shares, place)
+            total += share * (2 * seen[operations[place]] + share)
+            seen[operations[place]] += share
         for place in range(starts[pair], starts[pair + 1]):
             seen[operations[place]] = 0
         squares[pair] = total
@@ -71,17 +82,17 @@ def _squared_counts(starts: Ints, operations: Ints, n_operations: int) -> Floats
 
 @kernel
 def _descend(
-    starts: Ints, operations: Ints, signs: Floats, n_operations: int, beta: float, eta: float,
+    starts: Ints, operations: Ints, shares: Floats | None, signs: Floats, n_operations: int, beta: float, eta: float,
     low: float, high: float, threshold: float, dual: Floats, tol: float, max_passes: int, budget: int,
 ) -> tuple[Floats, float, float, float, int]:  # fmt: skip
     n = len(signs)
     gain = 1 / (2 * beta * n)
-    inverse_curvatures = 1 / (gain * (_squared_counts(starts, operations, n_operations) + 1))
+    inverse_curvatures = 1 / (gain * (_squared_counts(starts, operations, shares, n_operations) + 1))
     raw, balance = np.zeros(n_operations), 0.0  # C = max(raw, 0) and B₂ = clip(anchor + balance)
     for pair in range(n):
         if dual[pair]:
             for place in range(starts[pair], starts[pair + 1]):
-                raw[operations[place]] += gain * signs[pair] * dual[pair]
+                raw[operations[place]] += gain * signs[pair] * dual[pair] * _share(shares, place)
             balance -= gain * signs[pair] * dual[pair]
     anchor = threshold - balance if dual.any() else threshold
     active, state, passes = np.arange(n), np.uint64(88172645463325252), 0
@@ -92,7 +103,7 @@ def _descend(
         for pair in range(n):
             price = 0.0
             for place in range(starts[pair], starts[pair + 1]):
-                price += costs[operations[place]]
+                price += costs[operations[place]] * _share(shares, place)
             margin = eta * (signs[pair] > 0)
             violation = margin + signs[pair] * (threshold - price)
             loss += max(violation, 0.0)
@@ -116,13 +127,13 @@ def _descend(
             for pair in active[:count]:
                 price = 0.0
                 for place in range(starts[pair], starts[pair + 1]):
-                    price += max(raw[operations[place]], 0.0)
+                    price += max(raw[operations[place]], 0.0) * _share(shares, place)
                 threshold = min(max(anchor + balance, low), high)
                 violation = eta * (signs[pair] > 0) + signs[pair] * (threshold - price)
                 updated = min(max(dual[pair] + violation * inverse_curvatures[pair], 0.0), 1.0)
                 if updated != dual[pair]:
                     change = gain * signs[pair] * (updated - dual[pair])
                     for place in range(starts[pair], starts[pair + 1]):
-                        raw[operations[place]] += change
+                        raw[operations[place]] += change * _share(shares, place)
                     balance -= change
                     dual[pair] = updated
