@@ -1,0 +1,1 @@
+"""Each step of goodsim beside its fastest peer. See docs/performance.md."""

@@ -1,0 +1,70 @@
+"""`make bench`: run each benchmark in a fresh process, one after another, and print the tables."""
+
+import argparse
+import multiprocessing
+import os
+import sys
+import time
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+from benchmarks.page import report, write_between_markers
+from benchmarks.worker import run
+from goodsim.support.errors import InputError
+
+BENCHMARKS = {
+    "sllc-fit": "sllc:one_fit",
+    "sllc-path": "sllc:search_paths",
+    "l1-low-rank": "l1_hinge:low_rank",
+    "l1-full-rank": "l1_hinge:full_rank",
+    "lmnn": "metric_learning:lmnn",
+    "itml": "metric_learning:itml",
+    "strings": "edits:string_scripts",
+    "trees": "edits:tree_scripts",
+    "gesl": "edits:gesl",
+    "tenfold": "scale:tenfold",
+    "full-size": "scale:full_size",
+    "many-pairs": "scale:many_pairs",
+    "many-features": "scale:many_features",
+}
+_THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "RAYON_NUM_THREADS")
+_HERE = Path(__file__).parent
+
+
+def main() -> int:
+    options = _options()
+    os.environ.update(dict.fromkeys(_THREAD_VARIABLES, "1"))
+    started, rows = time.monotonic(), []
+    for name in options.only or BENCHMARKS:
+        print(f"[{time.monotonic() - started:4.0f} s] {name}", file=sys.stderr)
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+            found = process.submit(run, BENCHMARKS[name], options.cache, options.mirror).result()
+        for row in found:
+            print("         " + "; ".join(row.cells), file=sys.stderr)
+        rows += found
+    text = report(rows, time.monotonic() - started)
+    print(text)
+    if options.write:
+        write_between_markers(_HERE.parent / "docs" / "performance.md", text)
+    return int(any("check failed" in row.verdict for row in rows))
+
+
+def _options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description="Time each step beside its peer.")
+    parser.add_argument("--mirror", type=Path, metavar="DIR", help="take data files from here, not the network")
+    parser.add_argument(
+        "--cache", type=Path, metavar="DIR", default=_HERE / ".peers", help="keep data and peers' environments here"
+    )
+    exclusive = parser.add_mutually_exclusive_group()
+    exclusive.add_argument(
+        "--only", action="extend", nargs="+", choices=BENCHMARKS, metavar="NAME", help=", ".join(BENCHMARKS)
+    )
+    exclusive.add_argument("--write", action="store_true", help="put the tables into docs/performance.md")
+    return parser.parse_args()
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main())
+    except InputError as error:
+        sys.exit(str(error))
