@@ -26,10 +26,10 @@ class Environment:
     newest_python: tuple[int, int] = (3, 99)
 
 
+# Pinned tightly: left free, pip tries release after release of pylmnn's dependencies for minutes, and then fails.
+_FOR_PYLMNN = "six GPyOpt==1.2.6 GPy==1.13.2 matplotlib==3.8.4 numpy==1.26.4 scipy==1.10.1 scikit-learn==1.3.2"
 ENVIRONMENTS = {
-    "pylmnn": Environment(
-        ("pylmnn==1.6.4", "six", "GPyOpt", "GPy", "matplotlib", "scipy==1.10.1", "setuptools<81"), newest_python=(3, 11)
-    ),
+    "pylmnn": Environment(("pylmnn==1.6.4", *_FOR_PYLMNN.split(), "setuptools<81"), newest_python=(3, 11)),
     "metric-learn": Environment(("metric-learn==0.7.0", "scikit-learn<1.8")),
     "edist": Environment(("edist==1.2.2",)),  # GPL, so it stays out of goodsim's environment
 }
@@ -72,4 +72,4 @@ def _run(command: list[str | Path], failure: str) -> None:
     if done.returncode:
         print(done.stderr, file=sys.stderr)
         errors = [line for line in done.stderr.splitlines() if "error" in line.lower()]
-        raise PeerUnavailableError(f"{failure}: {errors[-1][:80] if errors else f'exit status {done.returncode}'}")
+        raise PeerUnavailableError(f"{failure}: {errors[-1 if failure == 'failed' else 0].strip()[:80] if errors else f'exit status {done.returncode}'}")
