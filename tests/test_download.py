@@ -1,3 +1,4 @@
+import gzip
 import hashlib
 from concurrent.futures import ThreadPoolExecutor
 
@@ -5,7 +6,8 @@ import pytest
 from servers import serving
 
 from goodsim.data.download import fetch, why_unavailable
-from goodsim.data.spec import Downloads, Source
+from goodsim.data.loading import load
+from goodsim.data.spec import Dataset, Downloads, Source
 from goodsim.support.errors import InputError
 
 BODY = b"1 1:0.5 2:1\n-1 1:2 2:3\n1 1:4 2:5\n"
@@ -76,7 +78,7 @@ def test_a_shape_stands_in_for_a_digest(tmp_path, rows, classes, fits):
     assert (why_unavailable(source, tmp_path, QUICK) is None) == fits
 
 
-def description(url):
+def description(url, body=ARFF, **roles):
     fields = {
         "id": 7,
         "name": "toy",
@@ -84,7 +86,8 @@ def description(url):
         "format": "ARFF",
         "url": f"{url}/toy.arff",
         "parquet_url": f"{url}/toy.pq",
-        "md5_checksum": hashlib.md5(ARFF).hexdigest(),
+        "md5_checksum": hashlib.md5(body).hexdigest(),
+        **roles,
     }
     inside = "".join(f"<oml:{name}>{value}</oml:{name}>" for name, value in fields.items())
     return (
@@ -107,3 +110,33 @@ def test_openml_files_come_through_its_client_as_checked_arff(tmp_path, reply, t
             fetch(Source(openml=7), tmp_path / "toy.arff", None, settings)
     assert [path.read_bytes() for path in tmp_path.iterdir()] == ([] if cause else [ARFF])
     assert "/toy.pq" not in asked
+
+
+def test_any_openml_data_set_gets_its_own_target_and_loses_its_row_ids(tmp_path):
+    body = b"@relation t\n@attribute class {x,y}\n@attribute case real\n@attribute a real\n@data\nx,7,1.5\ny,9,2.5\n"
+    answers, dataset = {"/toy.arff": [body]}, Dataset(file={"openml": 7})
+    with serving(answers) as (url, _):
+        answers["/api/v1/xml/data/7"] = [
+            description(url, body, default_target_attribute="class", row_id_attribute="case")
+        ]
+        fetch(dataset.file, tmp_path / "7.arff", None, Downloads(attempts=1, openml_server=f"{url}/api/v1/xml"))
+    examples = load(dataset, {"file": tmp_path / "7.arff"})
+    assert (examples.X.tolist(), examples.y.tolist()) == ([[1.5], [2.5]], ["x", "y"])
+
+
+def test_an_offline_node_keeps_a_good_file_and_a_damaged_one_too(tmp_path):
+    with serving({}) as (url, _):
+        source = pinned(url)
+    (tmp_path / "toy").write_bytes(BODY)
+    fetch(source, tmp_path / "toy", None, QUICK)
+    assert (tmp_path / "toy").read_bytes() == BODY
+    (tmp_path / "toy").write_bytes(BODY[:9])
+    with pytest.raises(InputError, match="onnection"):
+        fetch(source, tmp_path / "toy", None, QUICK)
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [BODY[:9]]
+
+
+def test_a_gzip_file_that_was_cut_short_is_refused_without_any_pin(tmp_path):
+    with serving({"/toy.gz": [gzip.compress(BODY)[:-5]]}) as (url, _), pytest.raises(InputError, match="cut short"):
+        fetch(Source(url=f"{url}/toy.gz"), tmp_path / "toy.gz", None, QUICK)
+    assert not list(tmp_path.iterdir())

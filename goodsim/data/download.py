@@ -9,9 +9,10 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from goodsim.data.spec import Downloads, Source
+from goodsim.data.formats.content import GZIP_MARK, read_bytes
+from goodsim.data.spec import Downloads, Source, roles_beside
 from goodsim.support.errors import InputError
-from goodsim.support.files import file_sha256, replacing
+from goodsim.support.files import file_sha256, replacing, write_text
 
 
 def address(source: Source, settings: Downloads) -> str:
@@ -24,17 +25,22 @@ def fetch(source: Source, target: Path, mirror: Path | None, settings: Downloads
         return
 
     def attempt() -> str | None:
+        roles = ""
         with replacing(target) as temporary:
             if mirror:
                 shutil.copyfile(mirror / source.mirror_name, temporary)
+                if (stored := roles_beside(mirror / source.mirror_name)).is_file():
+                    roles = stored.read_text(encoding="utf-8")
             elif source.openml:
-                _from_openml(source.openml, temporary, settings)
+                roles = _from_openml(source.openml, temporary, settings)
             else:
                 import pooch
 
                 pooch.HTTPDownloader(timeout=settings.timeout, chunk_size=1 << 16)(source.url, str(temporary), None)
             if fault := fault_in(temporary, source):
                 raise InputError(fault.replace(temporary.name, target.name))
+            if roles:
+                write_text(roles_beside(target), roles)
         return None
 
     if fault := _with_retries(attempt, 1 if mirror else settings.attempts):
@@ -62,21 +68,28 @@ def fault_in(path: Path, source: Source) -> str | None:
         start = file.read(512).lstrip().lower()
     if not start or start.startswith((b"<!doctype html", b"<html")):
         return "it is a web page, not data" if start else "it is empty"
+    if start.startswith(GZIP_MARK) and not source.sha256:
+        try:
+            read_bytes(path)  # gzip carries a checksum of its own
+        except InputError as error:
+            return str(error)
     if source.sha256 and (found := file_sha256(path)) != source.sha256:
         return f"its SHA-256 is {found}, not {source.sha256}"
     if source.shape:
         import numpy as np
 
-        from goodsim.data.readers import read_examples
+        from goodsim.data.readers import read_table
 
         try:
-            X, y = read_examples(path, source.format)
+            table = read_table(path, source)
         except InputError as error:
             return str(error)
-        sizes, pinned = sorted(np.unique(y, return_counts=True)[1].tolist()), source.shape.classes
+        shape = len(table), len(table.columns) - 1
+        sizes = sorted(np.unique(table.columns[-1].cells, return_counts=True)[1].tolist())
+        pinned = source.shape.classes
         classes_agree = sizes == sorted(pinned) if isinstance(pinned, list) else len(sizes) == pinned
-        if X.shape != (source.shape.rows, source.shape.features) or not classes_agree:
-            return f"it has rows={X.shape[0]} features={X.shape[1]} classes={sizes}, not {source.shape}"
+        if shape != (source.shape.rows, source.shape.features) or not classes_agree:
+            return f"it has rows={shape[0]} features={shape[1]} classes={sizes}, not {source.shape}"
     return None
 
 
@@ -91,7 +104,8 @@ def _with_retries(attempt: Callable[[], str | None], attempts: int) -> str | Non
     return fault
 
 
-def _from_openml(identifier: int, target: Path, settings: Downloads) -> None:
+def _from_openml(identifier: int, target: Path, settings: Downloads) -> str:
+    """Fetch the file, and return what OpenML says of its columns as JSON, if anything."""
     command = [sys.executable, "-m", "goodsim.data.openml_client", str(identifier), settings.openml_server, str(target)]
     limit = 10 * settings.timeout  # for the whole transfer, where a URL's time-out is for each silence
     with tempfile.TemporaryDirectory() as cache:
@@ -103,3 +117,4 @@ def _from_openml(identifier: int, target: Path, settings: Downloads) -> None:
             raise InputError(f"OpenML timed out after {limit:g} s") from None
     if done.returncode:
         raise InputError(f"the openml client failed: {done.stderr.strip().splitlines()[-1:]}")
+    return done.stdout.strip().rpartition("\n")[2]

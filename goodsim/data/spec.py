@@ -1,16 +1,44 @@
 """How a config describes a data set: its files, its loader and its split policy."""
 
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import Annotated, Any, Literal, Self, TypeAlias
 from urllib.parse import urlparse
 
-from pydantic import Field, PositiveFloat, PositiveInt, StringConstraints, model_validator
+from pydantic import BeforeValidator, Field, PositiveFloat, PositiveInt, StringConstraints, model_validator
 
 from goodsim.support.model import Parameters, Strict
 
 Kind: TypeAlias = Literal["vectors", "strings", "trees"]
 ImportString = Annotated[str, StringConstraints(pattern=r"^.+:[^\W\d]\w*$")]
 Size: TypeAlias = PositiveInt | Annotated[float, Field(gt=0, lt=1)]
+Notation: TypeAlias = Literal["auto", "bracket", "newick", "iupac"]
+Format: TypeAlias = Literal["csv", "tsv", "xlsx", "parquet", "arff", "libsvm", "fasta", "lines"]
+# YAML makes a number of a name such as 11.
+Text = Annotated[str, BeforeValidator(lambda value: str(value) if type(value) in (int, float) else value)]
+Texts = Annotated[list[Text], BeforeValidator(lambda value: value if isinstance(value, list) else [value])]
+
+
+class Reading(Strict):
+    """How to read a file. What is left out is found from its name and content."""
+
+    format: Format | None = None
+    encoding: str | None = None
+    separator: Annotated[str, StringConstraints(pattern=r'^[^"\r\n]$')] | None = None
+    decimal: Literal[".", ","] | None = None
+    header: bool | None = None
+    sheet: Text | None = None
+
+
+class Columns(Strict):
+    """Which columns to learn from, by name or by position from 1. The class is the last, unless `target` is set."""
+
+    target: Text | None = None
+    column: Text | None = None
+    ignore: Texts = []
+    categorical: Texts = []
+    numeric: Texts = []
+    missing: Texts | None = None
+    match_case: bool = False
 
 
 class Shape(Strict):
@@ -21,14 +49,13 @@ class Shape(Strict):
     classes: PositiveInt | list[PositiveInt]
 
 
-class Source(Strict):
+class Source(Reading):
     """One file: on this machine (`path`), at a `url`, or on OpenML. `name` is its place in a mirror."""
 
     path: str | None = None
     url: Annotated[str, StringConstraints(pattern=r"^https?://")] | None = None
     openml: PositiveInt | None = None
     name: str | None = None
-    format: str | None = None
     sha256: Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{64}$")] | None = None
     shape: Shape | None = None
 
@@ -54,6 +81,11 @@ class Source(Strict):
         )
 
 
+def roles_beside(path: Path) -> Path:
+    """Where OpenML's word on a file's target and ignored columns is kept, since ARFF has no place for it."""
+    return path.with_name(f"{path.name}.roles.json")
+
+
 class Downloads(Strict):
     timeout: PositiveFloat = 60
     attempts: PositiveInt = 3
@@ -71,15 +103,16 @@ class SplitPolicy(Strict):
     keep_duplicates_together: bool = False
 
 
-class Dataset(Strict):
+class Dataset(Columns):
+    """Rows from a table (`file`), from a function (`load`), or from one file for each class (`files` alone)."""
+
     label: str | None = None
     kind: Kind = "vectors"
-    notation: Literal["auto", "bracket", "newick", "iupac"] = "auto"
+    notation: Notation = "auto"
     file: Source | None = None
     test_file: Source | None = None
-    target: str | None = None
     load: ImportString | None = None
-    files: dict[str, Source] = Field(default_factory=dict)
+    files: dict[Text, Source] = Field(default_factory=dict)
     params: Parameters = Field(default_factory=dict)
     split: SplitPolicy = SplitPolicy()
     plot_map: bool = False
@@ -88,12 +121,16 @@ class Dataset(Strict):
 
     @model_validator(mode="after")
     def _has_one_origin(self) -> Self:
-        if (self.file is None) == (self.load is None):
-            raise ValueError("give exactly one of file and load")
-        if self.load and (self.test_file or self.target):
-            raise ValueError("test_file and target go with file, not with load")
-        if self.file and (self.files or self.params):
-            raise ValueError("files and params go with load, not with file")
+        if (self.file is None) == (self.load is None and not self.files):
+            raise ValueError("give exactly one of file, load, and files with one file for each class")
+        if not self.file and (self.test_file or self.target):
+            raise ValueError("test_file and target go with file")
+        if self.load and (chosen := [key for key in Columns.model_fields if getattr(self, key)]):
+            raise ValueError(f"{chosen[0]} goes with file, not with load")
+        if self.params and not self.load:
+            raise ValueError("params go with load")
+        if not self.load and len(self.files) == 1:
+            raise ValueError("without load, files needs one file for each of two classes or more")
         if self.test_file and self.split.test:
             raise ValueError("test_file is the test set, so leave split.test out")
         return self

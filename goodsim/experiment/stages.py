@@ -88,7 +88,7 @@ def _stage(
     examples: Examples, similarity: Ints, classifier: Ints | None, held_out: list[Ints], seed: int
 ) -> tuple[Stage, list[Part]]:
     """Fit the feature map on the similarity's rows alone, and apply it to the others."""
-    X, y = examples.X, examples.y
+    X, y = examples.as_known_from(similarity), examples.y
     features = FeatureMap(random_state=seed) if X.ndim == 2 else None
 
     def part(rows: Ints, *, fit: bool = False) -> Part:

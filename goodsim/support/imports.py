@@ -1,5 +1,6 @@
 """Objects named by import string: `package.module:name` or `file.py:name`."""
 
+import ast
 import importlib
 import sys
 from pathlib import Path
@@ -7,16 +8,18 @@ from types import ModuleType
 from typing import Any
 
 from goodsim.support.errors import InputError
-from goodsim.support.files import file_sha256
+from goodsim.support.files import file_sha256, short_digest
 
 
 def resolve(name: str) -> Any:
     home, _, attribute = name.rpartition(":")
+    if not home:
+        raise InputError(f'"{name}" is not an import string. Write file.py:Name or package.module:Name.')
     try:
         module = _load_file(Path(home)) if home.endswith(".py") else importlib.import_module(home)
     except InputError:
         raise
-    except Exception as error:  # the user's module may raise anything
+    except (Exception, SystemExit) as error:  # the user's module may raise anything
         raise InputError(
             f"{name}: importing {home} failed with {type(error).__name__}: {error}. Mend or install it."
         ) from error
@@ -26,10 +29,10 @@ def resolve(name: str) -> Any:
 
 
 def source_digest(name: str) -> str:
-    """What changes when the code behind an import string does: its file, or the version of its package."""
+    """What changes when the code behind an import string does: its files, or the version of its package."""
     home = name.rpartition(":")[0]
     if home.endswith(".py"):
-        return file_sha256(_existing(Path(home)))
+        return short_digest([file_sha256(path) for path in _with_neighbours(_existing(Path(home)))])
     package = home.partition(".")[0]
     if package in ("goodsim", "sklearn"):  # in every job's digest already
         return ""
@@ -44,12 +47,31 @@ def _existing(path: Path) -> Path:
     return path
 
 
+def _with_neighbours(path: Path) -> list[Path]:
+    """The file, and the modules of its own folder that it imports, at any remove."""
+    found = [path]
+    for file in found:
+        try:
+            nodes = list(ast.walk(ast.parse(file.read_bytes())))
+        except (SyntaxError, ValueError):  # importing it reports the line
+            continue
+        names = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
+        names += [node.module for node in nodes if isinstance(node, ast.ImportFrom) and node.module]
+        for top in (path.parent / name.partition(".")[0] for name in names):
+            is_package = (top / "__init__.py").is_file() and top.name != "goodsim"
+            modules = sorted(top.rglob("*.py")) if is_package else [top.with_suffix(".py")]
+            found += [module for module in modules if module.is_file() and module not in found]
+    return found
+
+
 def _load_file(path: Path) -> ModuleType:
     name = f"goodsim_user_{file_sha256(_existing(path))[:12]}"
     if name not in sys.modules:
         module = ModuleType(name)
         module.__file__ = str(path.resolve())
         sys.modules[name] = module
+        if (folder := str(path.resolve().parent)) not in sys.path:
+            sys.path.append(folder)  # last, so that a neighbour never hides an installed package
         try:
             # Compiled afresh: cached bytecode misses an edit of equal length within the same second.
             exec(compile(path.read_bytes(), module.__file__, "exec"), module.__dict__)

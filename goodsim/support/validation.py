@@ -21,6 +21,8 @@ def encode_labels(owner: Any, y: Any, n_rows: int) -> tuple[np.ndarray, Ints]:
         y = column_or_1d(y, warn=True)
         if y.dtype.kind == "f" and not np.isfinite(y).all():
             raise InputError(f"{name}: y contains NaN or infinity. Label those rows or leave them out.")
+        if y.dtype.kind == "O":
+            y = _of_one_type(name, y)
         check_classification_targets(y)
     if len(y) != n_rows:
         raise InputError(
@@ -30,6 +32,17 @@ def encode_labels(owner: Any, y: Any, n_rows: int) -> tuple[np.ndarray, Ints]:
     if len(classes) < 2:
         raise InputError(f"{name}: y holds one class only, {classes.tolist()}. Give examples of two classes or more.")
     return classes, codes
+
+
+def _of_one_type(name: str, y: np.ndarray) -> np.ndarray:
+    """Labels held as objects, as pandas holds text and any column that once had a gap."""
+    are_text = [isinstance(label, str) for label in y]
+    for row, label in enumerate(y):
+        if not are_text[row] and not (isinstance(label, numbers.Real | np.bool_) and label == label):
+            raise InputError(f"{name}: the label of row {row} is {label!r}. Label that row or leave it out.")
+    if any(are_text) and not all(are_text):
+        raise InputError(f"{name}: y mixes text and numbers, from row {are_text.index(not are_text[0])}. Use one kind.")
+    return y if any(are_text) else np.array(y.tolist())
 
 
 def signs_against_rest(codes: Ints, n_classes: int) -> Floats:

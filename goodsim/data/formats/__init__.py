@@ -1,0 +1,1 @@
+"""File formats. Each reader turns a file into a `Table` and decides nothing about what its columns mean."""

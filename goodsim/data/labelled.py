@@ -1,0 +1,103 @@
+"""Labelled rows from a data set's files: one table, a table and its test file, or one file for each class."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from goodsim.data.formats.table import Column, Table, listed, quoted
+from goodsim.data.numerals import MISSING
+from goodsim.data.readers import read_table
+from goodsim.data.schema import Schema, infer_schema
+from goodsim.data.spec import Dataset, Kind, roles_beside
+from goodsim.data.spellings import read_labels, require_classes
+from goodsim.support.errors import InputError
+
+
+@dataclass(frozen=True)
+class Labelled:
+    X: np.ndarray
+    y: np.ndarray
+    schema: Schema
+    format: str
+    #: The tables that the rows came from, in order.
+    tables: list[Table]
+    n_given_test: int = 0
+
+    @property
+    def notices(self) -> list[str]:
+        return list(dict.fromkeys(notice for table in self.tables for notice in table.notices))
+
+
+def read_labelled(dataset: Dataset, paths: Mapping[str, Path], kind: Kind | None = None) -> Labelled:
+    """With no `kind`, it is found from the columns."""
+    if dataset.file is None:
+        return _read_classes(dataset, paths, kind)
+    table = read_table(paths["file"], dataset.file, [name for name in (dataset.target, dataset.column) if name])
+    if dataset.file.openml:
+        dataset = _with_openml_roles(dataset, table)
+    target = table.column(dataset.target) if dataset.target else table.columns[-1]
+    if len(table.columns) == 1:
+        raise InputError(
+            f"{table.path}: it has one column only, and so no classes. Add a column of classes, set separator, or "
+            "give one file for each class."
+        )
+    if not dataset.target and table.format != "libsvm":
+        table.notify(f"the classes are taken from the last column, {quoted(target.name)}. Set target to change that.")
+    table, y = _labelled_rows(table, target, dataset)
+    require_classes(table, target.name, y)
+    schema = infer_schema(table, table.find(target.name), dataset, kind, dataset.notation)
+    X = schema.encode(table)
+    if not dataset.test_file:
+        return Labelled(X, y, schema, table.format, [table])
+    test = read_table(paths["test_file"], dataset.test_file, [target.name, *schema.names])
+    test, test_y = _labelled_rows(test, test.named(target.name), dataset, tuple(np.unique(y).tolist()))
+    both = np.concatenate([X, schema.encode(test)]), np.concatenate([y, test_y])
+    return Labelled(*both, schema, table.format, [table, test], len(test))
+
+
+def _labelled_rows(
+    table: Table, target: Column, dataset: Dataset, known: tuple[str, ...] = ()
+) -> tuple[Table, np.ndarray]:
+    missing = MISSING if dataset.missing is None else dataset.missing
+    return read_labels(table, target, missing, dataset.match_case or target.nominal, known)
+
+
+def _read_classes(dataset: Dataset, paths: Mapping[str, Path], kind: Kind | None) -> Labelled:
+    names = [dataset.column] if dataset.column else []
+    tables = [
+        read_table(paths[label], source, names, items=kind != "vectors") for label, source in dataset.files.items()
+    ]
+    schema = infer_schema(_stacked(tables), None, dataset, kind, dataset.notation)
+    y = np.repeat(list(dataset.files), [len(table) for table in tables])
+    return Labelled(np.concatenate([schema.encode(table) for table in tables]), y, schema, "files", tables)
+
+
+def _stacked(tables: list[Table]) -> Table:
+    """All classes together, since one class alone may lack a category or hold a column constant."""
+    first, columns = tables[0], []
+    if first.format in ("fasta", "lines"):
+        return first
+    for column in first.columns:
+        cells = [cell for table in tables for cell in table.named(column.name).texts()]
+        columns.append(replace(column, cells=np.array(cells, dtype=object)))
+    return replace(first, columns=columns, lines=np.concatenate([table.lines for table in tables]))
+
+
+def _with_openml_roles(dataset: Dataset, table: Table) -> Dataset:
+    if not (stored := roles_beside(table.path)).is_file():
+        return dataset
+    try:
+        roles = json.loads(stored.read_bytes())
+        target = dataset.target or roles["target"]
+        kept = (target, dataset.column, *dataset.numeric, *dataset.categorical)
+        ignore = [name for name in roles["ignore"] if name not in kept and table.find(name)]
+    except (ValueError, KeyError, TypeError):
+        raise InputError(
+            f"{stored}: it is damaged. Remove it and {table.path.name}, so that both are fetched again."
+        ) from None
+    if ignore:
+        table.notify(f"left out {listed(ignore)}, which OpenML marks as an id or as not for learning.")
+    return dataset.model_copy(update={"target": target, "ignore": [*dataset.ignore, *ignore]})

@@ -1,0 +1,111 @@
+"""Numbers as people write them. Where a cell has two readings, the rest of the file must settle it."""
+
+import re
+import unicodedata
+from collections.abc import Collection
+
+import numpy as np
+
+from goodsim.data.formats.table import Column, Table, quoted
+from goodsim.support.arrays import Floats
+from goodsim.support.errors import InputError
+
+MISSING = ("", "?", "NA", "N/A", "#N/A", "NaN")
+# Not among categories or labels, where they can be words.
+_MISSING_NUMBERS = frozenset(("na", "n/a", "nan", "null", "none", "<na>", "-", "."))
+_GROUPED = r"[-+]?(?:(?:[1-9]\d{{0,2}}(?:[{thousands} '’]\d{{3}})+|\d+)(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][-+]?\d+)?"
+_STYLES = {
+    ".": re.compile(_GROUPED.format(mark=".", thousands=",")),
+    ",": re.compile(_GROUPED.format(mark=",", thousands=".")),
+}
+_PLAIN = re.compile(r"[-+.0-9eE]*")
+_WITH_UNIT = re.compile(r"[$€£¥] ?-?\d[\d.,]*|-?\d[\d.,]* ?[%$€£¥]|-?\d+[.,]\d+ ?[a-zA-Zµ°/]+|\(\d[\d.,]*\)")
+
+
+def parse_number(cell: str, mark: str = ".") -> float | None:
+    text = unicodedata.normalize("NFKC", cell).replace("−", "-")
+    if not _STYLES[mark].fullmatch(text):
+        return None
+    return float(re.sub(r"[^-+\deE" + mark + "]", "", text).replace(",", "."))
+
+
+def holds_numbers(column: Column, missing: Collection[str]) -> bool:
+    """Whether the column is meant as numbers: at least half of its cells are. A stray word then gets an error."""
+    if column.holds_floats or column.nominal:
+        return column.holds_floats
+    cells = [cell for cell in column.cells[:: 1 + len(column.cells) // 2000] if not _is_missing(cell, missing)]
+    if sum(bool(re.fullmatch(r"0\d+", cell)) for cell in cells) and all(map(str.isalnum, cells)):
+        return False  # codes such as 007
+    return 2 * sum(any(_readings(cell)) or bool(_WITH_UNIT.fullmatch(cell)) for cell in cells) >= max(len(cells), 1)
+
+
+def read_numbers(table: Table, columns: list[Column], missing: Collection[str]) -> list[Floats]:
+    """Each column as floats, with NaN for a missing cell."""
+    marks = {table.decimal} if table.decimal else _marks_in(columns)
+    # Only a semicolon hints at a country where 1.234 may be over a thousand.
+    if not marks and table.separator != ";" and not any("," in "".join(column.texts()) for column in columns):
+        marks = {"."}
+    found = [_read_column(table, column, missing, marks) for column in columns]
+    for column, values in zip(columns, found, strict=True):
+        if len(rows := np.flatnonzero(np.abs(values) > 1e150)):
+            raise InputError(
+                f"{table.place(rows[0], column)}: {values[rows[0]]} is too large to compute with. "
+                "Fix the cell or leave it empty."
+            )
+    return found
+
+
+def _read_column(table: Table, column: Column, missing: Collection[str], marks: set[str]) -> Floats:
+    if column.holds_floats:
+        codes = [value for text in missing if (value := parse_number(text)) is not None]
+        return np.where(np.isin(column.cells, codes), np.nan, column.cells)
+    cells = column.texts()
+    if marks == {"."} and _PLAIN.fullmatch("".join(cells)) and set(missing).isdisjoint(cells):
+        try:
+            return np.array(cells, dtype=float)
+        except ValueError:
+            pass  # found again below, with its line
+    if not table.decimal and len(own := _marks_in([column])) == 1:
+        marks = own
+    values: dict[str, float] = {}
+    for row, cell in enumerate(cells):
+        if cell not in values:
+            values[cell] = np.nan if _is_missing(cell, missing) else _read_cell(cell, marks, table.place(row, column))
+    return np.array([values[cell] for cell in cells])
+
+
+def _read_cell(cell: str, marks: set[str], place: str) -> float:
+    readings = {value for mark in marks or _STYLES if (value := parse_number(cell, mark)) is not None}
+    if len(readings) > 1:
+        low, high = sorted(readings, key=abs)
+        raise InputError(f'{place}: {quoted(cell)} may be {low:g} or {high:g}. Set decimal to "." or ",".')
+    if readings:
+        return readings.pop()
+    if any(_readings(cell)):
+        raise InputError(
+            f'{place}: {quoted(cell)} does not use the decimal mark "{min(marks)}". Fix it, or set decimal.'
+        )
+    raise InputError(
+        f"{place}: {quoted(cell)} is not a number. Fix the cell or leave it empty, or list the column as categorical."
+    )
+
+
+def _marks_in(columns: list[Column]) -> set[str]:
+    """The decimal marks of the cells that can be read in one way only."""
+    marks = set()
+    for column in (column for column in columns if not column.holds_floats):
+        has_commas = "," in "".join(column.cells)
+        for cell in dict.fromkeys(column.cells):
+            if ("." in cell or "," in cell) and sum(valid := _readings(cell)) == 1:
+                marks.add("." if valid[0] else ",")
+                if not has_commas:
+                    break
+    return marks
+
+
+def _readings(cell: str) -> tuple[bool, bool]:
+    return parse_number(cell, ".") is not None, parse_number(cell, ",") is not None
+
+
+def _is_missing(cell: str, missing: Collection[str]) -> bool:
+    return not cell or cell in missing or cell.lower() in _MISSING_NUMBERS

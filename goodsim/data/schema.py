@@ -1,0 +1,214 @@
+"""What a table's columns mean. It is settled once, on the training file, and then applied to any other by name."""
+
+import re
+from typing import Literal
+
+import numpy as np
+
+from goodsim.data.formats.table import Column, Table, folded, listed, quoted, require_size
+from goodsim.data.numerals import MISSING, holds_numbers, read_numbers
+from goodsim.data.spec import Columns, Kind, Notation
+from goodsim.data.spellings import MAX_VALUES, identity, unify
+from goodsim.edit.corpus import MAX_LENGTH
+from goodsim.edit.notation import parse_tree
+from goodsim.support.arrays import Floats
+from goodsim.support.errors import InputError, TooLargeError
+from goodsim.support.model import Strict
+
+Role = Literal["number", "category", "text", "id", "empty"]
+_FEW_VALUES = 20
+_ID_NAME = re.compile(r"(?i:(.*[\W_])?(id|uuid)|id[\W_].*|index|row|#|unnamed: \d+|__index_level_\d+__)|.*[a-z]I[dD]")
+
+
+class Feature(Strict):
+    """A column of numbers, or one of categories, which gives a 0/1 feature for each."""
+
+    name: str
+    categories: list[str] | None = None
+    exact: bool = False
+
+
+class Schema(Strict):
+    kind: Kind
+    features: list[Feature]
+    notation: Notation = "auto"
+    missing: list[str] = list(MISSING)
+
+    @property
+    def names(self) -> list[str]:
+        return [feature.name for feature in self.features]
+
+    @property
+    def expanded(self) -> list[tuple[str, str | None]]:
+        """For each column of X, its name in the file and the category that it marks, if any."""
+        return [
+            (feature.name, category)
+            for feature in self.features
+            for category in ([None] if feature.categories is None else feature.categories)
+        ]
+
+    def encode(self, table: Table) -> np.ndarray:
+        """X: a matrix of numbers with NaN for gaps, or a column of strings or trees."""
+        if self.kind != "vectors":
+            return self._items(table)
+        require_size(table.path, len(table), len(self.expanded), bytes_per_cell=24)
+        columns = {name: table.named(name) for name in self.names}
+        if table.format == "libsvm" and (extra := [c.name for c in table.columns[:-1] if c.name not in columns]):
+            table.notify(f"the indices {listed(extra)} are not features of the training file, and were left out.")
+        numeric = [feature.name for feature in self.features if feature.categories is None]
+        blocks = dict(zip(numeric, read_numbers(table, [columns[name] for name in numeric], self.missing), strict=True))
+        if gaps := {name: count for name, values in blocks.items() if (count := int(np.isnan(values).sum()))}:
+            table.notify(f"{sum(gaps.values())} missing cell(s) in {listed(list(gaps))} get the training rows' median.")
+        for feature in self.features:
+            if feature.categories is not None:
+                blocks[feature.name] = self._indicators(table, columns[feature.name], feature)
+        return np.ascontiguousarray(np.column_stack([blocks[name] for name in self.names]))
+
+    def seen_in(self, X: np.ndarray) -> "Schema":
+        """Without the categories that none of these rows has."""
+        if self.kind != "vectors":
+            return self
+        seen = {column for index, column in enumerate(self.expanded) if X[:, index].any()}
+        features = [
+            feature.model_copy(
+                update={"categories": [one for one in feature.categories if (feature.name, one) in seen]}
+            )
+            if feature.categories
+            else feature
+            for feature in self.features
+        ]
+        return self.model_copy(update={"features": features})
+
+    def _indicators(self, table: Table, column: Column, feature: Feature) -> Floats:
+        categories = feature.categories or []
+        cells = unify(table, column, self.missing, feature.exact, categories)
+        if unknown := sorted(set(cells) - {"", *categories}):
+            table.notify(f"in column {quoted(column.name)}, {listed(unknown)} count as missing: not seen in training.")
+        return (np.array(cells)[:, None] == np.array(categories, dtype=str)).astype(float)
+
+    def _items(self, table: Table) -> np.ndarray:
+        column = own_items(table) or table.named(self.names[0])
+        items = np.empty(len(table), dtype=object)
+        for row, text in enumerate(column.texts()):
+            try:
+                items[row] = parse_tree(text, self.notation) if self.kind == "trees" else text
+            except InputError as error:
+                raise InputError(f"{table.place(row, column)}: {error}") from None
+            if self.kind == "strings" and len(text) > MAX_LENGTH:
+                raise TooLargeError(
+                    f"{table.place(row, column)}: {len(text)} symbols are past the limit of {MAX_LENGTH}. Shorten it."
+                )
+        if empty := [line for line, item in zip(table.lines, items, strict=True) if item == ""]:
+            table.notify(
+                f"{len(empty)} empty cell(s) were read as empty strings, the first at {table.unit} {empty[0]}."
+            )
+        return items
+
+
+def own_items(table: Table) -> Column | None:
+    """The column of items, in the formats that have just one."""
+    return (
+        table.find({"fasta": "sequence", "lines": "item"}[table.format]) if table.format in ("fasta", "lines") else None
+    )
+
+
+def infer_schema(
+    table: Table, target: Column | None, options: Columns, kind: Kind | None, notation: Notation
+) -> Schema:
+    """With no `kind`, a table whose one usable column is free text holds strings or trees."""
+    missing = list(MISSING) if options.missing is None else options.missing
+    ignored = {table.column(name).name for name in options.ignore}
+    candidates = [column for column in table.columns if column is not target and column.name not in ignored]
+    chosen = table.column(options.column) if options.column else own_items(table)
+    if chosen is not None and chosen is target:
+        raise InputError(f"{table.path}: {quoted(chosen.name)} is both the items and their class. Set target.")
+    forced: dict[str, Role] = {table.column(name).name: "category" for name in options.categorical}
+    forced |= {table.column(name).name: "number" for name in options.numeric}
+    for column in candidates:
+        table.find(column.name)  # refuses a name that two columns share
+    roles = {column.name: forced.get(column.name) or _role(table, column, missing) for column in candidates}
+    used = [column for column in candidates if roles[column.name] in ("number", "category")]
+    texts = [column for column in candidates if roles[column.name] == "text"]
+    holds_items = chosen or (not used if texts else not forced and _is_free_text(used, roles))
+    if kind in ("strings", "trees") or (kind is None and holds_items):
+        chosen = chosen or _only(table, texts or used or candidates)
+        if others := [column.name for column in candidates if column is not chosen and not own_items(table)]:
+            table.notify(f"learning from column {quoted(chosen.name)} alone; left out {listed(others)}.")
+        kind = kind or ("trees" if notation != "auto" or _look_like_trees(chosen.texts()) else "strings")
+        return Schema(kind=kind, features=[Feature(name=chosen.name)], notation=notation, missing=missing)
+    if not used or chosen:
+        way_out = "Set kind to strings or trees." if texts or chosen else "Check the separator, target and ignore."
+        raise InputError(f"{table.path}: beside the class it has no column of numbers or categories to use. {way_out}")
+    reasons = {
+        "id": "which numbers the rows. List it as numeric or categorical to keep it",
+        "text": "whose text seldom repeats, like names. Set column to learn from it alone, or list it as categorical",
+        "empty": "which is empty or the same text throughout",
+    }
+    for name, role in roles.items():
+        if role in reasons:
+            table.notify(f"left out column {quoted(name)}, {reasons[role]}.")
+    features = [
+        _categorical(table, column, missing, options.match_case or column.nominal)
+        if roles[column.name] == "category"
+        else Feature(name=column.name)
+        for column in used
+    ]
+    return Schema(kind="vectors", features=features, missing=missing)
+
+
+def _role(table: Table, column: Column, missing: list[str]) -> Role:
+    if table.format == "libsvm":
+        return "number"
+    cells = [cell.removesuffix(".0") for cell in column.texts() if cell and cell not in missing]
+    if not cells:
+        return "empty"
+    share_distinct, is_first = len(set(cells)) / len(cells), column is table.columns[0]
+    are_numbers = holds_numbers(column, missing)
+    are_whole = are_numbers and all(map(str.isdigit, cells))
+    if _ID_NAME.fullmatch(column.name) and share_distinct > 0.5 and (are_whole or not are_numbers):
+        return "id"
+    if is_first and are_whole and len(cells) > 4:
+        if cells in ([str(first + row) for row in range(len(cells))] for first in (0, 1)):
+            return "id"
+        if share_distinct > 0.9 and min(map(len, cells)) > 4:
+            table.notify(f"column {quoted(column.name)} is used as a number. If it is an id, list it under ignore.")
+    if are_numbers or column.nominal:
+        return "number" if are_numbers else "category"
+    n_values = len({identity(cell, exact=False) for cell in set(cells)})
+    if n_values > len(cells) * (0.5 if n_values > _FEW_VALUES else 0.8):
+        return "text"
+    return "category" if n_values > 1 or len(cells) < len(table) else "empty"
+
+
+def _is_free_text(columns: list[Column], roles: dict[str, Role]) -> bool:
+    """Whether a lone column of text has so many values that they are words, though they repeat."""
+    if len(columns) != 1 or roles[columns[0].name] != "category":
+        return False
+    return not columns[0].nominal and len(set(columns[0].texts())) > _FEW_VALUES
+
+
+def _categorical(table: Table, column: Column, missing: list[str], exact: bool) -> Feature:
+    quiet = Table(table.path, table.format, [], table.lines)  # `encode` reports the merged spellings
+    categories = sorted(
+        set(unify(quiet, column, () if column.nominal else missing, exact)) - {""},
+        key=lambda text: (folded(text), text),
+    )
+    if len(categories) > MAX_VALUES:
+        raise TooLargeError(
+            f"{table.path}, column {quoted(column.name)}: {len(categories)} categories are past the limit of "
+            f"{MAX_VALUES}. List it under ignore, or set column to learn from its text."
+        )
+    table.notify(f"column {quoted(column.name)} holds categories; each gets a 0/1 feature: {listed(categories)}.")
+    return Feature(name=column.name, categories=categories, exact=exact)
+
+
+def _only(table: Table, columns: list[Column]) -> Column:
+    if len(columns) != 1:
+        names = listed([column.name for column in columns or table.columns])
+        raise InputError(f"{table.path}: it is not clear which of {names} holds the items. Set column to its name.")
+    return columns[0]
+
+
+def _look_like_trees(texts: list[str]) -> bool:
+    shape = re.compile(r"\{.*\}|\(.*;|\(.*,.*\)[^()\s]*|.*\([ab?][\d?]-[\d?].*", re.DOTALL)
+    return sum(bool(shape.fullmatch(text)) for text in texts[:200]) > len(texts[:200]) / 2
