@@ -3,9 +3,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: demo install paper figures test lint bench pins
+.PHONY: demo install paper structured theory verify figures test test-cluster lint bench pins
 
-demo paper: $(INSTALLED)
+demo paper structured theory verify: $(INSTALLED)
 	$(BIN)/snakemake $@ $(FLAGS)
 
 install: $(INSTALLED)
@@ -21,6 +21,9 @@ figures: $(INSTALLED)
 
 test: $(INSTALLED)
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+
+test-cluster: $(INSTALLED)
+	tests/cluster/run $(FLAGS)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

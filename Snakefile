@@ -1,5 +1,6 @@
 from pathlib import Path
 
+from goodsim.experiment import resources as needs
 from goodsim.experiment.wiring import Wiring
 
 
@@ -9,7 +10,13 @@ configfile: Path(workflow.basedir) / "config.yaml"
 report: "workflow/report/workflow.rst"
 
 
-wiring = Wiring(config)
+wiring = Wiring(
+    config,
+    uses_conda=any(
+        method.name == "CONDA"
+        for method in workflow.deployment_settings.deployment_method
+    ),
+)
 
 
 rule all:
@@ -20,6 +27,7 @@ rule all:
 
 include: "workflow/rules/fitting.smk"
 include: "workflow/rules/reporting.smk"
+include: "workflow/rules/verifying.smk"
 
 
 onstart:

@@ -17,6 +17,12 @@ experiments:
     methods: [ki, sllc, lmnn, itml, levenshtein, gesl, ngram-logistic]
     studies: [sllc-bound-pima, sllc-bound-svmguide1, gesl-bound-words]
     splits: 100
+  structured:
+    datasets: [words, digits, glycans]
+    methods: [levenshtein, stochastic, gesl, gesl-mean, gesl-ngrams, ngram-sllc, ngram-logistic]
+    leave_out: { digits: [gesl-mean, gesl-ngrams] } # too slow on long strings in ten classes
+    studies: [words-by-size, words-by-partners]
+    splits: 100
 
 datasets:
   breast:
@@ -120,6 +126,32 @@ datasets:
     load: goodsim.data.words:wordfreq_lists
     split: *word-roles
     note: English against French, from the lists in the wordfreq package; not the paper's lists.
+  digits:
+    label: Digits
+    kind: strings
+    load: goodsim.data.digits:mnist_chain_codes
+    files:
+      images:
+        url: https://ossci-datasets.s3.amazonaws.com/mnist/t10k-images-idx3-ubyte.gz
+        name: mnist/t10k-images-idx3-ubyte.gz
+        sha256: 8d422c7b0a1c1c79245a5bcf07fe86e33eeafee792b84584aec276f5a2dbc4e6
+      labels:
+        url: https://ossci-datasets.s3.amazonaws.com/mnist/t10k-labels-idx1-ubyte.gz
+        name: mnist/t10k-labels-idx1-ubyte.gz
+        sha256: f7ae60f92e00ec6debd23a6088c31dbd2371eca3ffa0defaefb259924204aec6
+    split: { train: 3000, test: 2000, validation: 1000, similarity: 1000, repeats: 10 }
+    note: Chain codes of MNIST's test images; not the paper's NIST digits.
+  glycans:
+    label: Glycans
+    kind: trees
+    notation: iupac
+    load: goodsim.data.glycans:glycobase
+    files:
+      table:
+        url: https://raw.githubusercontent.com/learningmatter-mit/GLAMOUR/dea6ec3700677f135a96c29497685ab7f4673fe1/tables/glycobase_immuno.txt
+        name: glamour/glycobase_immuno.txt
+        sha256: 261e00f7c5744be5e5140ec007f8b421f1d38cd9913634cb82d191b90984fcb0
+    split: { test: 413, validation: 200, similarity: 400 } # the classifier gets the other 300
 
 # A grid lists its most regularised values first, because ties go to the earlier.
 methods:
@@ -144,31 +176,81 @@ methods:
     spaces: [original, kpca-ball, kpca-box]
     grid:
       slack: [1e-4, 1e-3, 1e-2, 1e-1, 1, 1e1, 1e2, 1e3, 1e4]
-  levenshtein:
+  levenshtein: &levenshtein
     label: Levenshtein
     estimator: goodsim:Levenshtein
-    kinds: [strings]
+    kinds: [strings, trees]
     classifiers: [linear]
-    lams: [30, 10, 3, 1]
-  gesl:
+    lams: [30, 10, 3, 1, 0.3]
+  stochastic: &stochastic
+    <<: *levenshtein
+    label: Stochastic edit
+    estimator: goodsim:StochasticEdit
+    kinds: [strings]
+    grid:
+      n_partners: [1, 10]
+  gesl: &gesl
+    <<: *levenshtein
     label: GESL
     estimator: goodsim:GESL
-    kinds: [strings]
     params: { n_partners: 100 }
     grid:
       - { beta: 1e-3, eta: 0.3, pairing: [random, levenshtein] }
       - { beta: 1e-4, eta: [0.3, 0.7], pairing: [random, levenshtein] }
       - { beta: 1e-5, eta: 0.1, pairing: [random, levenshtein] }
+  gesl-mean: &gesl-mean
+    <<: *gesl
+    label: GESL, mean script
+    kinds: [strings]
+    params: { n_partners: 100, scripts: all }
+    grid:
+      - { beta: 1e-4, eta: [0.3, 0.1] }
+      - { beta: 1e-5, eta: 0.1 }
+  gesl-ngrams:
+    <<: *levenshtein
+    label: GESL + n-grams
+    estimator: goodsim.similarities.ngrams:gesl_and_ngrams
+    params: { beta: 1e-4, eta: 0.1 }
+  ngram-sllc:
+    label: SLLC on n-grams
+    estimator: goodsim.similarities.ngrams:ngram_sllc
+    kinds: [strings, trees]
+    pool_rows: true
+    grid:
+      strength: [0.3, 1, 3, 10]
     classifiers: [linear]
-    lams: [30, 10, 3, 1]
   ngram-logistic:
     label: n-gram logistic
     estimator: goodsim.classifiers.baselines:ngram_logistic
-    kinds: [strings]
+    kinds: [strings, trees]
     grid:
       C: [0.1, 1, 10, 100]
 
 studies:
+  words-by-size:
+    kind: sweep
+    dataset: words
+    params:
+      vary: similarity_rows
+      values: [20, 50, 150, 500, 1500]
+      curves: { levenshtein: *levenshtein, stochastic: *stochastic, gesl: *gesl, gesl-mean: *gesl-mean }
+  words-by-partners:
+    kind: sweep
+    dataset: words
+    params:
+      vary: n_partners
+      values: [2, 10, 30, 100, 300]
+      curves:
+        gesl-random:
+          <<: *gesl
+          label: GESL, random pairs
+          params: { beta: 1e-4, pairing: random }
+          grid: { eta: [0.3, 0.1] }
+        gesl-levenshtein:
+          <<: *gesl
+          label: GESL, Levenshtein pairs
+          params: { beta: 1e-4, pairing: levenshtein }
+          grid: { eta: [0.3, 0.1] }
   sllc-bound-pima:
     kind: sllc-bound
     dataset: pima

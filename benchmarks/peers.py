@@ -72,4 +72,6 @@ def _run(command: list[str | Path], failure: str) -> None:
     if done.returncode:
         print(done.stderr, file=sys.stderr)
         errors = [line for line in done.stderr.splitlines() if "error" in line.lower()]
-        raise PeerUnavailableError(f"{failure}: {errors[-1 if failure == 'failed' else 0].strip()[:80] if errors else f'exit status {done.returncode}'}")
+        raise PeerUnavailableError(
+            f"{failure}: {errors[-1 if failure == 'failed' else 0].strip()[:80] if errors else f'exit status {done.returncode}'}"
+        )

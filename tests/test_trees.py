@@ -17,10 +17,10 @@ from goodsim.support.errors import InputError
 PAIR = np.array([0]), np.array([1])
 
 
-def script(source, target, costs=None):
+def script(source, target):
     corpus = Corpus([source, target])
     symbols = [None, *corpus.alphabet]
-    return [(symbols[i], symbols[j]) for i, j in corpus.scripts(*PAIR, costs).steps(0)]
+    return [(symbols[i], symbols[j]) for i, j in corpus.scripts(*PAIR).steps(0)]
 
 
 def edited(tree, keep):
@@ -82,7 +82,6 @@ def test_the_weighted_distance_follows_the_recursive_definition(seed):
         return min(moves, default=0)
 
     assert corpus.weighted_distances(*PAIR, costs) == pytest.approx(distance(tuple(x), tuple(y)))
-    assert corpus.scripts(*PAIR, costs).prices(costs) == pytest.approx(distance(tuple(x), tuple(y)))
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,8 @@ from typing import TypeVar
 import typer
 from pydantic import BaseModel
 
-from goodsim.experiment.jobs import JOB_FILE, DataJob, DownloadJob, FitJob, RecordsJob, StudyJob
+from goodsim.experiment.digests import fitting_digest
+from goodsim.experiment.jobs import JOB_FILE, DataJob, DownloadJob, FitJob, RecordsJob, StudyJob, VerifyJob
 from goodsim.support.errors import InputError
 from goodsim.support.files import file_sha256, write_text
 
@@ -15,7 +16,13 @@ Job = TypeVar("Job", bound=BaseModel)
 
 
 def _job(kind: type[Job], folder: Path) -> Job:
-    return kind.model_validate_json((folder / JOB_FILE).read_bytes())
+    job = kind.model_validate_json((folder / JOB_FILE).read_bytes())
+    if hasattr(job, "code_digest") and job.code_digest != fitting_digest():
+        raise InputError(
+            f"{folder}: this job was planned for other code or library versions than it now finds. "
+            "Start the run again. With --sdm conda, first install the versions of envs/environment.yaml."
+        )
+    return job
 
 
 def _one_thread() -> None:
@@ -98,6 +105,26 @@ def figures(runs: Path, folder: Path) -> None:
     from goodsim.report.results import Results
 
     write_figures(Results.read(runs.parent), folder)
+
+
+@steps.command()
+def recheck(output: Path) -> None:
+    from goodsim.experiment.records import write_batch
+    from goodsim.experiment.verify import recheck_sample
+    from goodsim.report.results import Results
+
+    _one_thread()
+    job = _job(VerifyJob, output.parent)
+    published = Results.read(job.published)
+    write_batch(output, recheck_sample(job, published.runs, published.manifest))
+
+
+@steps.command()
+def verify(checks: list[Path]) -> None:
+    from goodsim.experiment.records import read_batch
+    from goodsim.report.agreement import report_agreement
+
+    print(report_agreement([check for path in checks for check in read_batch(path)], Path("results/verify.md")))
 
 
 @steps.command()

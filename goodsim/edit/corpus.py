@@ -12,7 +12,7 @@ from goodsim.edit.costs import unit_costs
 from goodsim.edit.levenshtein import align
 from goodsim.edit.scripts import Scripts
 from goodsim.edit.trees import Tree
-from goodsim.edit.weighted import align_weighted
+from goodsim.edit.weighted import cheapest_prices
 from goodsim.edit.zhang_shasha import align_trees
 from goodsim.support.arrays import Floats, Ints
 from goodsim.support.errors import InputError, TooLargeError
@@ -69,21 +69,21 @@ class Corpus:
 
     def weighted_distances(self, first: Ints, second: Ints, costs: Floats) -> Floats:
         """The price of each pair's cheapest script."""
-        return self._align_weighted(first, second, costs, np.empty(0, np.uint64), _NO_OPERATIONS)
+        if self.holds_trees:
+            return self._align_trees(first, second, costs, np.empty(0, np.uint64), _NO_OPERATIONS)
+        return cheapest_prices(self.symbols, self.starts, first, second, costs)
 
-    def scripts(self, first: Ints, second: Ints, costs: Floats | None = None) -> Scripts:
-        """The script from `first[p]` to `second[p]`, for each p: the shortest, or the cheapest under `costs`."""
+    def scripts(self, first: Ints, second: Ints) -> Scripts:
+        """The shortest script from `first[p]` to `second[p]`, for each p."""
         if self.width > MAX_SYMBOLS:
             raise TooLargeError(f"{self.width - 1} symbols are too many for edit costs. Merge the rare ones.")
         room = int(self.lengths[first].sum() + self.lengths[second].sum()) + 1
         require_memory(4 * room, f"Aligning {len(first)} pairs", "Lower n_partners, or use fewer items.")
         starts, operations = np.zeros(len(first) + 1, np.uint64), np.empty(room, np.uint32)
-        if costs is None and not self.holds_trees:
-            align(self.symbols, self.starts, first, second, self.width, starts[1:], operations)
+        if self.holds_trees:
+            self._align_trees(first, second, unit_costs(self.width), starts[1:], operations)
         else:
-            self._align_weighted(
-                first, second, unit_costs(self.width) if costs is None else costs, starts[1:], operations
-            )
+            align(self.symbols, self.starts, first, second, self.width, starts[1:], operations)
         return Scripts(starts, operations[: starts[-1]], self.width)
 
     def mean_scripts(self, first: Ints, second: Ints) -> Scripts:
@@ -97,24 +97,10 @@ class Corpus:
         starts, operations, shares = align_averaged(self.symbols, self.starts, first, second, self.width)
         return Scripts(starts, operations, self.width, shares)
 
-    def _align_weighted(self, first: Ints, second: Ints, costs: Floats, ends: Ints, operations: Ints) -> Floats:
-        require_memory(16 * int(self.lengths.max()) ** 2, "Aligning the longest items", "Shorten them.")
-        distances = np.empty(len(first))
-        if self.holds_trees:
-            align_trees(
-                self.symbols,
-                self._leftmost,
-                self._is_keyroot,
-                self.starts,
-                first,
-                second,
-                costs,
-                distances,
-                ends,
-                operations,
-            )
-        else:
-            align_weighted(self.symbols, self.starts, first, second, costs, distances, ends, operations)
+    def _align_trees(self, first: Ints, second: Ints, costs: Floats, ends: Ints, operations: Ints) -> Floats:
+        require_memory(16 * int(self.lengths.max()) ** 2, "Aligning the largest trees", "Prune them.")
+        distances, shape = np.empty(len(first)), (self._leftmost, self._is_keyroot)
+        align_trees(self.symbols, *shape, self.starts, first, second, costs, distances, ends, operations)
         return distances
 
     def _index_trees(self, trees: list[Tree]) -> None:

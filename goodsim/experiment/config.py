@@ -16,7 +16,8 @@ Space: TypeAlias = Literal["raw", "original", "kpca-ball", "kpca-box"]
 Classifier: TypeAlias = Literal["linear", "knn"]
 _AS_LIST = BeforeValidator(lambda value: value if isinstance(value, list) else [value])
 _SOME = Field(min_length=1)
-_RESERVED = ("all", "published", "download", "prepare", "fit", "study", "stamp", "records", "tables", "figures")
+_RESERVED = ("all", "published", "download", "prepare", "fit", "study", "stamp", "records", "tables", "figures",
+             "recheck", "verify")  # fmt: skip
 
 
 class Method(Strict):
@@ -56,6 +57,7 @@ class Experiment(Strict):
     methods: list[Name] = Field(default_factory=list)
     studies: list[Name] = Field(default_factory=list)
     splits: PositiveInt = 100
+    leave_out: dict[Name, Annotated[list[Name], _AS_LIST]] = Field(default_factory=dict)
 
 
 class Config(Strict):
@@ -84,6 +86,9 @@ def parse_config(raw: Mapping[str, Any]) -> Config:
     for name, experiment in config.experiments.items():
         if name in _RESERVED:
             faults.append(f"config, experiments.{name}: the workflow uses this name itself. Choose another.")
+        faults += _unknown(f"experiments.{name}.leave_out", experiment.leave_out, experiment.datasets)
+        for dataset, methods in experiment.leave_out.items():
+            faults += _unknown(f"experiments.{name}.leave_out.{dataset}", methods, experiment.methods)
         for group in ("datasets", "methods", "studies"):
             chosen = getattr(experiment, group)
             faults += _unknown(f"experiments.{name}.{group}", chosen, getattr(config, group))

@@ -9,7 +9,8 @@ from goodsim.support.files import file_sha256, short_digest
 PACKAGE = Path(__file__).parents[1]
 _FITTING = ("support", "solvers", "edit", "similarities", "classifiers", "theory", "data", "experiment")
 # These move files and name jobs; no number depends on them.
-_PLUMBING = ("download.py", "openml_client.py", "digests.py", "plan.py", "preflight.py", "wiring.py", "verify.py")
+_PLUMBING = ("download.py", "openml_client.py", "digests.py", "plan.py", "preflight.py", "resources.py", "wiring.py",
+             "verify.py")  # fmt: skip
 _LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba", "highspy", "cvxpy", "wordfreq")
 
 

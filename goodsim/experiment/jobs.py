@@ -32,6 +32,7 @@ class DataJob(Strict):
     dataset: Dataset
     paths: dict[str, Path]
     markers: list[Path]
+    code_digest: str
 
     @cached_property
     def examples(self) -> "Examples":
@@ -61,6 +62,12 @@ class StudyJob(Strict):
     def examples(self) -> "Examples":
         assert self.data is not None
         return self.data.examples
+
+
+class VerifyJob(Strict):
+    published: Path
+    data: dict[str, DataJob]
+    code_digest: str
 
 
 class RecordsJob(Strict):

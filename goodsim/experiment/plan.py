@@ -49,12 +49,16 @@ class Plan:
                 "List a data set and a method of its kind, or shorten skip."
             )
         for download in self.downloads.values():
-            _write(download.marker.parent, download)
+            write_job(download.marker.parent, download)
             _forget_if_changed(download)
         records = RecordsJob(batches=self.batches, manifest=self._manifest())
         self.digest = short_digest(records.model_dump(mode="json"), report_digest())
-        _write(WORK / "plans" / self.digest, records)
+        write_job(WORK / "plans" / self.digest, records)
         self.stamp = WORK / "stamps" / name / self.digest
+
+    @property
+    def data_jobs(self) -> dict[str, DataJob]:
+        return {name: job for name, (_, job) in self._data_jobs.items()}
 
     def _data(self, name: str) -> tuple[Path, DataJob]:
         if name not in self._data_jobs:
@@ -72,8 +76,8 @@ class Plan:
                 resolve(dataset.load)
                 contents.append(source_digest(dataset.load))
             digest = short_digest(dataset.model_dump(mode="json", exclude=_COSMETIC), contents, fitting_digest())
-            job = DataJob(name=name, dataset=dataset, paths=paths, markers=markers)
-            self._data_jobs[name] = _write(WORK / "fits" / f"{name}.{digest}", job), job
+            job = DataJob(name=name, dataset=dataset, paths=paths, markers=markers, code_digest=fitting_digest())
+            self._data_jobs[name] = write_job(WORK / "fits" / f"{name}.{digest}", job), job
         return self._data_jobs[name]
 
     def _download(self, source: Source, dataset: str) -> DownloadJob:
@@ -90,7 +94,8 @@ class Plan:
 
     def _fits(self, name: str, splits: int) -> list[Path]:
         dataset, batches = self.config.datasets[name], []
-        methods = {method: self.config.methods[method] for method in self.methods}
+        left_out = self.config.experiments[self.name].leave_out.get(name, [])
+        methods = {method: self.config.methods[method] for method in self.methods if method not in left_out}
         for method_name, method in methods.items():
             if dataset.kind not in method.kinds:
                 continue
@@ -106,7 +111,7 @@ class Plan:
             digest = short_digest(
                 job.model_dump(mode="json", exclude={"method": _COSMETIC}), source_digest(method.estimator)
             )
-            folder = _write(self._data(name)[0] / f"{method_name}.{digest}", job)
+            folder = write_job(self._data(name)[0] / f"{method_name}.{digest}", job)
             batches += self._blocks(folder, dataset.n_splits(splits))
         if not batches and not set(self.config.experiments[self.name].methods) & set(self.config.skip):
             raise InputError(
@@ -126,7 +131,7 @@ class Plan:
         digest = short_digest(
             job.model_dump(mode="json", exclude={"data": True, "study": {"repeats"}}), str(data_folder)
         )
-        return self._blocks(_write(WORK / "studies" / f"{name}.{digest}", job), study.repeats)
+        return self._blocks(write_job(WORK / "studies" / f"{name}.{digest}", job), study.repeats)
 
     def _blocks(self, folder: Path, n_seeds: int) -> list[Path]:
         starts = range(0, n_seeds, self.config.batch)
@@ -154,7 +159,7 @@ class Plan:
         }
 
 
-def _write(folder: Path, job: BaseModel) -> Path:
+def write_job(folder: Path, job: BaseModel) -> Path:
     text, path = job.model_dump_json(indent=1), folder / JOB_FILE
     if not path.is_file() or path.read_text(encoding="utf-8") != text:
         write_text(path, text)

@@ -1,17 +1,20 @@
 """What the Snakefile asks of the package. Rules hold no logic, so their input functions are here."""
 
+import json
 import os
 import sys
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from goodsim.experiment.config import parse_config
-from goodsim.experiment.jobs import JOB_FILE, DataJob, StudyJob
-from goodsim.experiment.plan import WORK, Plan
+from goodsim.experiment.digests import PACKAGE, fitting_digest
+from goodsim.experiment.jobs import JOB_FILE, DataJob, StudyJob, VerifyJob
+from goodsim.experiment.plan import RESULTS, WORK, Plan, write_job
 from goodsim.experiment.preflight import require_files
 from goodsim.support.errors import InputError
+from goodsim.support.files import file_sha256, short_digest
 
 
 @contextmanager
@@ -24,12 +27,14 @@ def _plain_errors() -> Iterator[None]:
 
 
 class Wiring:
-    def __init__(self, raw_config: Mapping[str, Any]) -> None:
+    def __init__(self, raw_config: Mapping[str, Any], *, uses_conda: bool = False) -> None:
         with _plain_errors():
             self.config = parse_config(raw_config)
         self._plans: dict[str, Plan] = {}
         # Rules say `python`, so that a conda environment can supply it; otherwise it is the one that runs Snakemake.
         os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
+        if uses_conda:
+            _lend_package()
 
     def plan(self, experiment: str) -> Plan:
         """Planned on demand, so that a run checks and fetches only what its targets need."""
@@ -56,3 +61,43 @@ class Wiring:
 
     def batches(self, wildcards: Any) -> list[Path]:
         return self.plan(wildcards.experiment).batches
+
+    def rechecks(self, _: Any) -> list[Path]:
+        with _plain_errors():
+            if manifests := sorted(RESULTS.glob("published/[!.]*/manifest.json")):
+                return [self._recheck(manifest.parent) for manifest in manifests]
+            raise InputError(f"{RESULTS / 'published'} holds nothing to verify. Run `goodsim publish` first.")
+
+    def recheck_files(self, wildcards: Any) -> list[Path]:
+        job = VerifyJob.model_validate_json((WORK / "rechecks" / wildcards.check / JOB_FILE).read_bytes())
+        return sorted({marker for data in job.data.values() for marker in data.markers})
+
+    def _recheck(self, published: Path) -> Path:
+        """Planned from the published manifest, so that later edits to the config do not matter."""
+        try:
+            manifest = json.loads((published / "manifest.json").read_bytes())
+            groups = {group: manifest[group] for group in ("datasets", "methods", "studies")}
+            contents = [file_sha256(published / name) for name in ("runs.csv", "manifest.json")]
+        except (OSError, ValueError, KeyError, TypeError) as error:
+            raise InputError(f"{published}: the records are damaged ({error}). Restore them.") from None
+        kinds = {kind for method in groups["methods"].values() for kind in method["kinds"]}
+        chosen = {group: list(entries) for group, entries in groups.items()}
+        chosen["datasets"] = [name for name, dataset in groups["datasets"].items() if dataset["kind"] in kinds]
+        config = parse_config(groups | {"experiments": {"stored": chosen}, "default": "stored"})
+        skip = [name for name in self.config.skip if name in groups["datasets"]]
+        config = config.model_copy(
+            update={"mirror": self.config.mirror, "downloads": self.config.downloads, "skip": skip}
+        )
+        plan = self._plans[str(published)] = Plan(config, "stored")
+        job = VerifyJob(published=published, data=plan.data_jobs, code_digest=fitting_digest())
+        digest = short_digest(job.model_dump(mode="json"), contents, file_sha256(Path(__file__).with_name("verify.py")))
+        return write_job(WORK / "rechecks" / f"{published.name}.{digest}", job) / "checks.jsonl"
+
+
+def _lend_package() -> None:
+    """The conda environment has third-party packages only. A link lends it goodsim, and nothing that lies beside it."""
+    link = WORK.resolve() / "code" / short_digest(str(PACKAGE)) / "goodsim"
+    link.parent.mkdir(parents=True, exist_ok=True)
+    with suppress(FileExistsError):
+        link.symlink_to(PACKAGE)
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(link.parent), os.environ.get("PYTHONPATH")]))

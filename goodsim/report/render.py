@@ -1,6 +1,7 @@
-"""One table as Markdown, CSV and booktabs LaTeX. Text stays text in all three."""
+"""One table as Markdown, CSV, HTML and booktabs LaTeX. Text stays text in all four."""
 
 import csv
+import html
 import io
 import re
 from dataclasses import dataclass
@@ -47,6 +48,21 @@ class Table:
         csv.writer(text, lineterminator="\n").writerows([map(spreadsheet, row) for row in (self.header, *self.rows)])
         return text.getvalue()
 
+    def html(self) -> str:
+        def line(cells: list[str], tag: str) -> str:
+            texts = (f"<b>{html.escape(cell)}</b>" if isinstance(cell, Bold) else html.escape(cell) for cell in cells)
+            return "<tr>" + "".join(f"<{tag}>{text}</{tag}>" for text in texts) + "</tr>\n"
+
+        style = (
+            "body{font-family:sans-serif}td,th{padding:.2em .7em;text-align:left}th{border-bottom:1px solid}"
+            f"tr>:nth-child(n+{self.n_text_columns + 1}){{text-align:right}}"
+        )
+        title, body = html.escape(self.title), line(self.header, "th") + "".join(line(row, "td") for row in self.rows)
+        return (
+            f'<!doctype html>\n<meta charset="utf-8"><title>{title}</title><style>{style}</style>\n'
+            f"<h3>{title}</h3>\n<table>\n{body}</table>\n<p>{html.escape(self.note)}</p>\n"
+        )
+
     def latex(self) -> str:
         def line(cells: list[str]) -> str:
             return (
@@ -60,7 +76,12 @@ class Table:
         return f"{comment}\\begin{{tabular}}{{{columns}}}\n\\toprule\n{body}\\bottomrule\n\\end{{tabular}}\n"
 
     def write(self, folder: Path) -> None:
-        for suffix, text in (("md", self.markdown()), ("csv", self.csv()), ("tex", self.latex())):
+        for suffix, text in (
+            ("md", self.markdown()),
+            ("csv", self.csv()),
+            ("html", self.html()),
+            ("tex", self.latex()),
+        ):
             write_text(folder / f"{self.name}.{suffix}", text)
 
 

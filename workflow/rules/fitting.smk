@@ -1,4 +1,5 @@
 # Each step reads its settings from the job.json beside its output.
+# A folder's name covers all that its numbers depend on, so the age of an input never matters: hence ancient().
 
 
 wildcard_constraints:
@@ -23,12 +24,16 @@ rule download:
 
 rule prepare:
     input:
-        wiring.data_files,
+        ancient(wiring.data_files),
     output:
         "results/_work/fits/{dataset}/{seeds}.splits",
     log:
         "results/_work/fits/{dataset}/{seeds}.log",
     priority: 50
+    threads: 1
+    resources:
+        mem_mb=needs.prepare_memory,
+        runtime=needs.prepare_minutes,
     conda:
         "../../envs/environment.yaml"
     shell:
@@ -37,11 +42,15 @@ rule prepare:
 
 rule fit:
     input:
-        "results/_work/fits/{dataset}/{seeds}.splits",
+        ancient("results/_work/fits/{dataset}/{seeds}.splits"),
     output:
         "results/_work/fits/{dataset}/{method}/{seeds}.jsonl",
     log:
         "results/_work/fits/{dataset}/{method}/{seeds}.log",
+    threads: 1
+    resources:
+        mem_mb=needs.fit_memory,
+        runtime=needs.fit_minutes,
     conda:
         "../../envs/environment.yaml"
     shell:
@@ -50,11 +59,15 @@ rule fit:
 
 rule study:
     input:
-        wiring.study_files,
+        ancient(wiring.study_files),
     output:
         "results/_work/studies/{study}/{seeds}.jsonl",
     log:
         "results/_work/studies/{study}/{seeds}.log",
+    threads: 1
+    resources:
+        mem_mb=needs.study_memory,
+        runtime=needs.study_minutes,
     conda:
         "../../envs/environment.yaml"
     shell:

@@ -37,7 +37,7 @@ rule tables:
     output:
         report(
             directory("results/{experiment}/tables"),
-            patterns=["{name}.csv"],
+            patterns=["{name}.html"],
             caption="../report/table.rst",
             category="{experiment}",
             subcategory="Tables",
