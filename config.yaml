@@ -23,6 +23,15 @@ experiments:
     leave_out: { digits: [gesl-mean, gesl-ngrams] } # too slow on long strings in ten classes
     studies: [words-by-size, words-by-partners]
     splits: 100
+  theory:
+    datasets: [breast, ionosphere, pima, splice, svmguide1, cod-rna, cod-rna-holdout]
+    methods: [ki, sllc, linear-svm, rbf-svm, gaussian, gaussian-one-se, gaussians]
+    studies:
+      [certificates-breast, certificates-ionosphere, certificates-pima, certificates-splice, certificates-svmguide1,
+       certificates-cod-rna, certificates-cod-rna-holdout, coverage, stability, agreement, goodness-ionosphere,
+       goodness-pima, averaging, sample-sizes, useless-similarities, kernel-margin, parities, indefinite-breast,
+       indefinite-ionosphere, indefinite-pima, sllc-variants-ionosphere, sllc-variants-splice, online-pima]
+    splits: 100
 
 datasets:
   breast:
@@ -225,6 +234,40 @@ methods:
     kinds: [strings, trees]
     grid:
       C: [0.1, 1, 10, 100]
+  linear-svm:
+    label: Linear SVM
+    estimator: sklearn.svm:LinearSVC
+    params: { dual: false }
+    grid:
+      C: [0.1, 1, 10, 100, 1e3, 1e4, 1e5]
+  rbf-svm:
+    label: RBF SVM
+    estimator: goodsim.classifiers.svm:RbfSVM
+    grid: { C: [0.1, 1, 10, 100, 1000], scale: [4, 2, 1, 0.5, 0.25] }
+    tuning_rows: 5000
+  gaussian: &gaussian
+    label: Gaussian L1
+    estimator: goodsim:Gaussian
+    grid: { scale: [4, 2, 1] }
+    classifiers: [linear]
+    lams: [100, 30, 10, 3, 1, 0.3, 0.1, 0.03, 0.01]
+    patience: 4
+    landmarks: 400
+    tuning_rows: 5000
+    keep_path: true
+  gaussian-one-se:
+    <<: *gaussian
+    label: Gaussian L1, one s.e.
+    grid: { scale: [4, 2, 1, 0.5, 0.25] }
+    selection: one-standard-error
+    keep_path: false
+  gaussians:
+    <<: *gaussian
+    label: Three widths L1
+    estimator: goodsim:gaussians
+    params: { scales: [0.5, 1, 2] }
+    grid: {}
+    landmarks: 200
 
 studies:
   words-by-size:
@@ -287,3 +330,92 @@ studies:
     dataset: wordfreq
     repeats: 3
     params: *gesl-bound
+  certificates-breast:
+    kind: certificates
+    dataset: breast
+    repeats: 25
+    params: &certificates
+      sllc: &tuned-sllc
+        label: SLLC
+        estimator: goodsim:SLLC
+        spaces: [kpca-ball, kpca-box]
+        grid: &strengths { strength: [0.01, 0.1, 1, 10, 100, 1000] }
+        classifiers: [linear]
+        lams: [1]
+      methods: { sllc: *tuned-sllc, gaussian: *gaussian }
+      fixed: { beta: 1, gamma: 1 }
+  certificates-ionosphere: { kind: certificates, dataset: ionosphere, repeats: 25, params: *certificates }
+  certificates-pima: { kind: certificates, dataset: pima, repeats: 25, params: *certificates }
+  certificates-splice: { kind: certificates, dataset: splice, repeats: 5, params: *certificates }
+  certificates-svmguide1: { kind: certificates, dataset: svmguide1, repeats: 5, params: *certificates }
+  certificates-cod-rna: { kind: certificates, dataset: cod-rna, repeats: 1, params: *certificates }
+  certificates-cod-rna-holdout: { kind: certificates, dataset: cod-rna-holdout, repeats: 1, params: *certificates }
+  coverage:
+    kind: coverage
+    repeats: 1
+    params:
+      trials: 1000
+      scenarios:
+        overfitted: { n: 40, dimension: 20, separation: 1, beta: 0.01, gamma: 0.1 }
+        moderate: { n: 300, dimension: 5, separation: 1.5, beta: 0.01, gamma: 0.1 }
+        line: { n: 3000, dimension: 1, separation: 2, beta: 0.6, gamma: 1 }
+        large: { n: 10000, dimension: 2, separation: 2, beta: 0.6, gamma: 1 }
+  stability:
+    kind: stability
+    repeats: 1
+    params:
+      settings: [{ beta: 0.6, gamma: 1 }, { beta: 5, gamma: 1 }, { beta: 60, gamma: 0.1 }, { beta: 0.01, gamma: 0.1 }]
+      shares: [1, 0.1]
+  agreement: { kind: agreement, repeats: 25 }
+  goodness-ionosphere:
+    kind: goodness
+    dataset: ionosphere
+    params: &goodness
+      similarities:
+        ki: { label: "before: cosine", estimator: "goodsim:Cosine", spaces: [kpca-ball, kpca-box] }
+        sllc: { <<: *tuned-sllc, label: "after: SLLC" }
+  goodness-pima: { kind: goodness, dataset: pima, params: *goodness }
+  averaging: { kind: averaging }
+  sample-sizes:
+    kind: sample-sizes
+    params: { gamma: 0.4, tau: 0.2, sizes: [2, 5, 10, 20, 50, 100, 200, 400] }
+  useless-similarities:
+    kind: useless-similarities
+    repeats: 50
+    params: { counts: [1, 4, 16, 64, 256] }
+  kernel-margin:
+    kind: kernel-margin
+    params: { margins: [0.05, 0.1, 0.2, 0.4, 0.8] }
+  parities:
+    kind: parities
+    repeats: 25
+    params: { bits: [3, 4, 5, 6, 7, 8] }
+  indefinite-breast:
+    kind: indefinite
+    dataset: breast
+    params: &indefinite
+      methods:
+        sigmoid: { label: Sigmoid, estimator: "goodsim:Sigmoid", grid: { slope: [0.3, 1, 3] } }
+        local: { label: Local Gaussian, estimator: "goodsim:LocalGaussian", grid: { share: [0.5, 0.15, 0.05] } }
+  indefinite-ionosphere: { kind: indefinite, dataset: ionosphere, params: *indefinite }
+  indefinite-pima: { kind: indefinite, dataset: pima, params: *indefinite }
+  sllc-variants-ionosphere:
+    kind: sllc-variants
+    dataset: ionosphere
+    repeats: 25
+    params: &sllc-variants
+      methods:
+        frobenius: &variant { label: Frobenius, estimator: "goodsim:SLLC", grid: *strengths, lams: [1] }
+        l21: &selecting
+          <<: *variant
+          label: L2,1
+          params: { regularizer: l21 }
+          grid: { strength: [0.01, 0.03, 0.1, 0.3, 1, 3] }
+        l1: { <<: *selecting, label: L1, params: { regularizer: l1 } }
+        half: { <<: *variant, label: "Frobenius, τ = 0.5", params: { reasonable: 0.5 } }
+        twentieth: { <<: *variant, label: "Frobenius, τ = 0.05", params: { reasonable: 0.05 } }
+  sllc-variants-splice: { kind: sllc-variants, dataset: splice, repeats: 3, params: *sllc-variants }
+  online-pima:
+    kind: online
+    dataset: pima
+    params: { strengths: [0.1, 1, 10], passes: [1, 3, 10, 30, 100] }

@@ -36,6 +36,7 @@ class Method(Strict):
     pool_rows: bool = False
     selection: Literal["best", "one-standard-error"] = "best"
     tuning_rows: PositiveInt | None = None
+    patience: PositiveInt = 2
     keep_path: bool = False
 
     def points(self) -> list[dict[str, Any]]:

@@ -16,8 +16,6 @@ from goodsim.experiment.stages import Part, Stage, Training
 from goodsim.similarities.base import Fitted
 from goodsim.support.reuse import shared_work
 
-_PATIENCE = 2
-
 
 @dataclass
 class Choice:
@@ -99,7 +97,7 @@ class Tuner:
                         # A full-rank map grows dense and slow at small λ, so its path ends when it stops gaining.
                         if len(model.landmark_indices_) and not model.is_low_rank_:
                             record, stalled = max(record, accuracy), 0 if accuracy > record else stalled + 1
-                        if stalled == _PATIENCE:
+                        if stalled == self.method.patience:
                             break
 
     def _refit(self, classifier: str, choice: Choice, stage: Stage, refitted: dict[str, Any]) -> Choice:

@@ -4,12 +4,20 @@ from pathlib import Path
 
 import matplotlib as mpl
 
-from goodsim.report import bounds, main_figures, structured
+from goodsim.report import bounds, good_similarities, main_figures, structured, svm_comparison, variants
 from goodsim.report.results import Results
 from goodsim.report.style import STYLE, save
 from goodsim.support.files import replacing_folder
 
-_MAKERS = (main_figures.sparsity_figure, main_figures.map_figures, bounds.bound_figures, structured.figures)
+_MAKERS = (
+    main_figures.sparsity_figure,
+    main_figures.map_figures,
+    bounds.bound_figures,
+    structured.figures,
+    svm_comparison.figures,
+    good_similarities.figures,
+    variants.figures,
+)
 
 
 def write_figures(results: Results, folder: Path) -> None:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from goodsim.report import bounds, main_tables, structured
+from goodsim.report import bounds, certificates, good_similarities, main_tables, structured, svm_comparison, variants
 from goodsim.report.render import Table, count, percent
 from goodsim.report.results import Results
 from goodsim.report.scores import scores
@@ -14,6 +14,10 @@ _MAKERS = (
     main_tables.published_table,
     bounds.bound_table,
     structured.tables,
+    svm_comparison.tables,
+    certificates.tables,
+    good_similarities.tables,
+    variants.tables,
     main_tables.diagnostics_table,
 )
 

@@ -46,9 +46,10 @@ def l1_hinge(signed_similarities: Floats, lam: float) -> Answer:
 
 def l1_ball(signed_similarities: Floats, budget: float) -> Answer:
     """The constrained program on Balcan's last slide, with budget = 1/γ."""
-    alpha = cp.Variable(signed_similarities.shape[1])
-    loss = cp.sum(cp.pos(1 - signed_similarities @ alpha))
-    objective, optimal = _solve(loss, [cp.norm1(alpha) <= budget], "SCIPY", scipy_options=dict(_SIMPLEX))
+    n, n_landmarks = signed_similarities.shape
+    alpha, loss = cp.Variable(n_landmarks), cp.Variable(n, nonneg=True)
+    constraints = [loss >= 1 - signed_similarities @ alpha, cp.norm1(alpha) <= budget]
+    objective, optimal = _solve(cp.sum(loss), constraints, "SCIPY", scipy_options=dict(_SIMPLEX))
     return Answer(np.asarray(alpha.value), objective, optimal)
 
 

@@ -1,9 +1,9 @@
 """Studies: runs beside the main tables. Each kind is a model of its parameters, with a `run` method for one seed."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar
 
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 
 from goodsim.experiment.config import Study, describe_fault, suggestion
 from goodsim.experiment.records import Record
@@ -18,7 +18,23 @@ KINDS = {
     "sllc-bound": "bounds:SllcBound",
     "gesl-bound": "bounds:GeslBound",
     "sweep": "sweep:Sweep",
+    "certificates": "certificates:Certificates",
+    "coverage": "coverage:Coverage",
+    "stability": "stability:Stability",
+    "agreement": "agreement:Agreement",
+    "goodness": "goodness:Goodness",
+    "indefinite": "variants:Indefinite",
+    "sllc-variants": "variants:SllcVariants",
+    "online": "variants:Online",
+    "averaging": "constructions:Averaging",
+    "kernel-margin": "constructions:KernelMargin",
+    "parities": "constructions:Parities",
+    "sample-sizes": "planted:SampleSizes",
+    "useless-similarities": "planted:UselessSimilarities",
 }
+
+Share = Annotated[float, Field(gt=0, lt=1)]
+SOME = Field(min_length=1)
 
 
 class Procedure(Strict):
@@ -27,6 +43,11 @@ class Procedure(Strict):
 
     def run(self, job: "StudyJob", seed: int) -> Iterator[Record]:
         raise NotImplementedError
+
+
+def status_of(*estimators: Any) -> str:
+    reports = [estimator.convergence_ for estimator in estimators if hasattr(estimator, "convergence_")]
+    return "ok" if all(report.converged for report in reports) else "unconverged"
 
 
 def procedure_for(name: str, study: Study) -> Procedure:

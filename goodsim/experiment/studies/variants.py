@@ -1,0 +1,112 @@
+"""Indefinite similarities and the variants of SLLC, on the splits of the main runs."""
+
+from collections.abc import Iterator
+from typing import Annotated, ClassVar, Self
+
+import numpy as np
+from pydantic import PositiveFloat, PositiveInt, model_validator
+
+from goodsim.data.splits import make_split
+from goodsim.experiment.config import Method
+from goodsim.experiment.jobs import StudyJob
+from goodsim.experiment.methods import build, check_method
+from goodsim.experiment.records import OWN_CLASSIFIER, Record
+from goodsim.experiment.stages import Prepared, prepare
+from goodsim.experiment.studies import SOME, Procedure, status_of
+from goodsim.experiment.studies.certificates import sllc_loss
+from goodsim.experiment.tuning import Choice, Tuner
+from goodsim.similarities.sllc import SLLC
+
+
+class _Comparison(Procedure):
+    takes: ClassVar = ("vectors",)
+    methods: dict[str, Method]
+
+    @model_validator(mode="after")
+    def _methods_can_be_built(self) -> Self:
+        for name, method in self.methods.items():
+            check_method(name, method)
+        return self
+
+
+class Indefinite(_Comparison):
+    """The L1 classifier on each similarity as it is, and an SVM on its clipped matrix. Both search the same grid."""
+
+    Cs: Annotated[list[PositiveFloat], SOME] = [0.1, 1, 10, 100]
+
+    def run(self, job: StudyJob, seed: int) -> Iterator[Record]:
+        prepared = _prepared(job, seed)
+        for name, method in self.methods.items():
+            yield _record(name, method, "linear", _linear(method, prepared, job.solver), prepared)
+            grid = {"similarity": [build(method, point, seed) for point in method.points()], "C": self.Cs}
+            svm = Method(estimator="goodsim.classifiers.svm:ClippedSVM", grid=[grid], spaces=method.spaces)
+            choice = Tuner(svm, seed).fit(prepared.training)[OWN_CLASSIFIER]
+            yield _record(name, method, OWN_CLASSIFIER, choice, prepared) | {
+                "asymmetry": choice.model.asymmetry_,
+                "negative_share": choice.model.negative_share_,
+            }
+
+
+class SllcVariants(_Comparison):
+    def run(self, job: StudyJob, seed: int) -> Iterator[Record]:
+        prepared = _prepared(job, seed)
+        for name, method in self.methods.items():
+            choice = _linear(method, prepared, job.solver)
+            n_features = len(choice.similarity.selected_features_)
+            yield _record(name, method, "linear", choice, prepared) | {"n_features": n_features}
+
+
+class Online(Procedure):
+    """The objective of `partial_fit` after whole passes in random order, relative to the batch optimum."""
+
+    takes: ClassVar = ("vectors",)
+    strengths: Annotated[list[PositiveFloat], SOME]
+    passes: Annotated[list[PositiveInt], SOME]
+
+    def run(self, job: StudyJob, seed: int) -> Iterator[Record]:
+        part, rng = _prepared(job, seed).training.final.similarity, np.random.default_rng(seed)
+        X, y = part.spaces["kpca-ball"], part.y
+        for strength in self.strengths:
+            batch = SLLC(strength=strength).fit(X, y)
+            beta = float(batch.beta_[0])
+            online = SLLC(beta)
+            for done in range(1, max(self.passes) + 1):
+                order = rng.permutation(len(y))
+                online.partial_fit(X[order], y[order])
+                if done in self.passes:
+                    objective = sllc_loss(online, X, y) + beta * (online.matrix_**2).sum()
+                    yield {
+                        "method": f"strength {strength:g}",
+                        "setting": f"passes={done}",
+                        "n_train": len(y),
+                        "status": status_of(batch),
+                        "swept": done,
+                        "objective_gap": float(objective / batch.convergence_.objective - 1),
+                    }
+
+
+def _prepared(job: StudyJob, seed: int) -> Prepared:
+    assert job.data is not None
+    return prepare(job.examples, make_split(job.examples, job.data.dataset.split, seed), seed)
+
+
+def _linear(method: Method, prepared: Prepared, solver: str) -> Choice:
+    linear = method.model_copy(update={"classifiers": ["linear"]})
+    return Tuner(linear, prepared.seed, solver).fit(prepared.training)["linear"]
+
+
+def _record(name: str, method: Method, classifier: str, choice: Choice, prepared: Prepared) -> Record:
+    test = prepared.test
+    return {
+        "method": name,
+        "classifier": classifier,
+        "setting": "tuned",
+        "curve": method.label or name,
+        "n_train": prepared.training.final.n_rows,
+        "n_test": len(test),
+        "accuracy": float(np.mean(choice.model.predict(test.spaces[choice.space]) == test.y)),
+        "n_landmarks": choice.n_landmarks,
+        "status": status_of(choice.model, choice.similarity),
+        "parameters": choice.parameters,
+        "validation_accuracy": choice.validation_accuracy,
+    }

@@ -1,0 +1,59 @@
+"""Indefinite similarities, and the variants of SLLC."""
+
+from collections.abc import Iterator
+
+from matplotlib.figure import Figure
+
+from goodsim.experiment.records import OWN_CLASSIFIER
+from goodsim.report.render import Table, count, percent
+from goodsim.report.results import Results
+from goodsim.report.study_rows import number, rows_of, trouble
+from goodsim.report.style import COLOURS, new_figure, plain
+
+
+def tables(results: Results) -> Iterator[Table]:
+    yield from _indefinite_table(results)
+    yield from _sllc_table(results)
+
+
+def _indefinite_table(results: Results) -> Iterator[Table]:
+    lines = []
+    for _, part in rows_of(results, "indefinite").groupby(["study", "method"], sort=False):
+        ours, svm = (part[part["classifier"] == name] for name in ("linear", OWN_CLASSIFIER))
+        lines.append([
+            results.label("datasets", part["dataset"].iloc[0]), part["curve"].iloc[0], str(len(ours)),
+            number(svm["asymmetry"].mean()), percent(svm["negative_share"].mean()),
+            *(f"{percent(rows['accuracy'].mean())} ({rows['n_landmarks'].mean():.0f}){trouble(rows)}"
+              for rows in (ours, svm)),
+        ])  # fmt: skip
+    header = ["Data set", "Similarity", "Splits", "Asymmetry", "Negative spectrum %", "L1 classifier", "Clipped SVM"]
+    note = "Test accuracy in % (landmarks). Clipping maps a new point through every training row."
+    if lines:
+        yield Table("indefinite", "Similarities that are not kernels", header, lines, note, 2)
+
+
+def _sllc_table(results: Results) -> Iterator[Table]:
+    lines = [
+        [
+            results.label("datasets", part["dataset"].iloc[0]),
+            part["curve"].iloc[0],
+            str(len(part)),
+            percent(part["accuracy"].mean()) + trouble(part),
+            count(part["n_features"].mean()),
+        ]
+        for _, part in rows_of(results, "sllc-variants").groupby(["study", "method"], sort=False)
+    ]
+    if lines:
+        header = ["Data set", "Variant", "Splits", "Accuracy %", "Features kept"]
+        yield Table("sllc-variants", "SLLC's regularisers and reasonable sets", header, lines, "", 2)
+
+
+def figures(results: Results) -> Iterator[tuple[str, Figure]]:
+    for name, rows in results.studies("online").items():
+        figure, (axis,) = new_figure()
+        for colour, (method, part) in zip(COLOURS, rows.groupby("method", sort=False), strict=False):
+            axis.plot(part.groupby("swept")["objective_gap"].mean(), "o-", color=colour, label=method)
+        axis.set(xscale="log", yscale="log", xlabel="passes", ylabel="objective / batch optimum − 1")
+        axis.legend()
+        figure.suptitle(plain(f"Online SLLC on {results.label('datasets', rows['dataset'].iloc[0])}"))
+        yield name, figure
