@@ -94,3 +94,39 @@ def test_failures_and_unconverged_fits_stay_visible():
     assert [(record["status"], "reasonable" in record["message"]) for record in failed] == [("failed", True)] * 2
     stopped = evaluate(Method(estimator="goodsim:SLLC", params={"max_iter": 1}), prepared())[0]
     assert (stopped["status"], stopped["unconverged_fits"]) == ("unconverged", 2)
+
+
+def test_the_one_standard_error_rule_takes_the_sparsest_model_near_the_best():
+    from goodsim import Gaussian, SparseLinearClassifier
+
+    lams, given_up = [30, 10, 3, 1, 0.3, 0.1], []
+    method = Method(estimator="goodsim:Gaussian", lams=lams, patience=9, selection="one-standard-error")
+    for seed in range(6):
+        examples = Examples(*blobs(seed, n=200, d=3, gap=0.7))
+        training = prepare(examples, make_split(examples, SplitPolicy(), 0), 0).training
+        part, validation, found = training.tuning.classifier, training.validation, []
+        for lam in lams:
+            model = SparseLinearClassifier(Gaussian(), lam).fit(part.spaces["original"], part.y)
+            found.append((len(model.coef_), 1 - model.score(validation.spaces["original"], validation.y), -lam))
+        least = min(error for _, error, _ in found)
+        _, error, lam = min(one for one in found if one[1] <= least + np.sqrt(least * (1 - least) / len(validation)))
+        assert Tuner(method, 0).fit(training)["linear"].model.lam == -lam
+        given_up.append(error - least)
+    assert max(given_up) > 0, "the rule must differ from the best somewhere"
+
+
+def test_tuning_rows_caps_the_search_but_not_the_final_fit(monkeypatch):
+    from goodsim import Gaussian
+
+    sizes, fit = [], Gaussian.fit
+    monkeypatch.setattr(Gaussian, "fit", lambda self, X, y: sizes.append(len(X)) or fit(self, X, y))
+    evaluate(Method(estimator="goodsim:Gaussian", grid={"scale": [2, 1]}, tuning_rows=20), prepared())
+    assert sizes[:2] == [20, 20]
+    assert set(sizes[2:]) == {63}
+
+
+def test_the_kept_path_passes_through_the_chosen_model():
+    (record,) = evaluate(CONFIG.methods["gaussian"], prepared())
+    chosen = (record["parameters"]["lam"], record["kernel_evaluations"], round(record["accuracy"], 4))
+    assert chosen in record["details"]["path"]
+    assert [lam for lam, _, _ in record["details"]["path"]] == CONFIG.methods["gaussian"].lams

@@ -5,6 +5,7 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 from sklearn.utils import check_array
+from sklearn.utils.metaestimators import available_if
 
 from goodsim.similarities.base import FactoredSimilarity
 from goodsim.similarities.reasonable import choose_reasonable, is_own_sample
@@ -103,17 +104,18 @@ class SLLC(FactoredSimilarity):
         warn_if_unconverged(self, self.convergence_)
         return self
 
+    @available_if(lambda self: self.regularizer == "frobenius")
     def partial_fit(self, X: Any, y: Any, classes: Any = None) -> Self:
         """Take a stochastic subgradient step for each row, in order, and keep no row. It may follow `fit`.
 
         Give `classes` if the first batch may lack one. For several passes over the same rows give `beta`, because
-        `strength` counts each row that comes as a new one.
+        `strength` counts each row that comes as a new one. Only the "frobenius" regulariser has this method.
         """
         self._check_parameters()
-        if self.regularizer != "frobenius" or not (self.reasonable is None or is_own_sample(self.reasonable)):
+        if not (self.reasonable is None or is_own_sample(self.reasonable)):
             raise InputError(
-                'SLLC: partial_fit needs regularizer="frobenius", and reasonable points that are all rows or a '
-                "sample of their own. Change those, or use fit."
+                "SLLC: partial_fit keeps no rows to choose reasonable points among. "
+                "Leave reasonable out, give a pair (rows, labels), or use fit."
             )
         is_first = not hasattr(self, "directions_")
         X = self._check(X, fitting=is_first)

@@ -42,6 +42,7 @@ class Indefinite(_Comparison):
             svm = Method(estimator="goodsim.classifiers.svm:ClippedSVM", grid=[grid], spaces=method.spaces)
             choice = Tuner(svm, seed).fit(prepared.training)[OWN_CLASSIFIER]
             yield _record(name, method, OWN_CLASSIFIER, choice, prepared) | {
+                "parameters": choice.parameters | {"similarity": repr(choice.point["similarity"])},
                 "asymmetry": choice.model.asymmetry_,
                 "negative_share": choice.model.negative_share_,
             }
