@@ -39,3 +39,6 @@ pins: $(INSTALLED)
 	$(BIN)/pip install --quiet uv
 	$(BIN)/uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 --no-header --no-annotate \
 		--quiet --output-file envs/requirements.txt
+	{ echo '# Written by `make pins`. Third-party packages only: the workflow lends goodsim itself.'; \
+		printf 'channels: [conda-forge]\ndependencies:\n  - python=3.11\n  - pip\n  - pip:\n'; \
+		sed 's/^/      - /' envs/requirements.txt; } > envs/environment.yaml

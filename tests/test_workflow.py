@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 from servers import serving
+from shipped import ROOT
 from studies import OWN_CODE, batches, goodsim, run_study, runs, small_study, tables
 
 
@@ -101,3 +102,32 @@ def test_a_missing_file_stops_the_run_at_the_start_and_a_fetched_one_is_kept(tmp
         run_study(tmp_path, config, "--config", "skip=[gone]")
     run_study(tmp_path, config, "--forcerun", "download", "--config", "skip=[gone]")  # the server is off now
     assert {row["dataset"] for row in runs(tmp_path)} == {"here"}
+
+
+@pytest.mark.parametrize(("edited", "n_fits"), [("report/style.py", 0), ("solvers/hinge.py", 4)])
+def test_a_restyled_plot_refits_nothing_and_an_edited_solver_everything(study, tmp_path, edited, n_fits):
+    copy = tmp_path / "checkout"
+    for folder in ("goodsim", "workflow", "profiles", "envs"):
+        shutil.copytree(ROOT / folder, copy / folder)
+    for file in ("Snakefile", "config.yaml"):
+        shutil.copy(ROOT / file, copy)
+    with (copy / "goodsim" / edited).open("a") as file:
+        file.write("# edited\n")
+    planned = goodsim(study, "run", "small", "--configfile", "study.yaml", "--dry-run", PYTHONPATH=str(copy))
+    assert (planned.stdout + planned.stderr).count("rule fit:") == n_fits
+    assert "rule figures:" in planned.stdout + planned.stderr
+    if n_fits:  # nor may a job that was planned before the edit run after it
+        batch = next(iter(batches(study)))
+        splits = batch.parents[1] / f"{batch.stem}.splits"
+        refused = goodsim(study, "step", "fit", splits, batch, succeeds=False, PYTHONPATH=str(copy))
+        assert "planned for other code" in refused.stderr
+
+
+def test_verify_passes_on_published_records_and_finds_an_altered_number(study):
+    goodsim(study, "publish")
+    assert "5 checks agree, 0 differ" in run_study(study, small_study(), target="verify").stdout
+    assert "SLLC in cvxpy | agrees" in (study / "results/verify.md").read_text()
+    stored = study / "results/published/small/runs.csv"
+    stored.write_text(stored.read_text().replace(",18,1,1,ok,", ",18,0.9,1,ok,"))
+    assert "1 differ" in run_study(study, small_study(), target="verify", succeeds=False).stderr
+    assert "accuracy was 0.9, is 1.0" in (study / "results/verify.md").read_text()

@@ -1,5 +1,6 @@
 """Evaluate one method on one split. This is the only place where test rows meet a model."""
 
+import os
 import time
 import traceback
 import warnings
@@ -14,7 +15,7 @@ from goodsim.experiment.readable import readable_parts
 from goodsim.experiment.records import OWN_CLASSIFIER, Record, pack_bits
 from goodsim.experiment.stages import Prepared
 from goodsim.experiment.tuning import Choice, Tuner, has_converged
-from goodsim.support.errors import InputError
+from goodsim.support.errors import InputError, MemoryLimitError
 
 _MAP_POINTS = 300
 
@@ -46,6 +47,8 @@ def evaluate(
     except Exception as error:
         # Running out of memory or disk is the machine's fault: let the job fail, so that it is tried again.
         if isinstance(error, MemoryError | OSError) and not isinstance(error, InputError):
+            raise
+        if isinstance(error, MemoryLimitError) and "SLURM_JOB_ID" in os.environ:  # the next try gets more memory
             raise
         print(f"seed {prepared.seed}: {error if isinstance(error, InputError) else traceback.format_exc()}", flush=True)
         names = method.classifiers if is_similarity(build(method, method.points()[0], 0)) else [OWN_CLASSIFIER]

@@ -15,7 +15,10 @@ _LATEX = {
     ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}", "*": "{*}", "\n": " ", "–": "--", "−": "$-$",
     "±": r"$\pm$", "≤": r"$\le$", "×": r"$\times$", "→": r"$\to$", "β": r"$\beta$", "γ": r"$\gamma$", "δ": r"$\delta$",
     "ε": r"$\varepsilon$", "η": r"$\eta$", "κ": r"$\kappa$", "λ": r"$\lambda$", "τ": r"$\tau$",
+    "≥": r"$\ge$", "α": r"$\alpha$", "σ": r"$\sigma$", "μ": r"$\mu$", "‖": r"$\|$", "²": "$^2$", "₁": "$_1$",
+    "₂": "$_2$", "·": r"$\cdot$", "√": r"$\surd$", "∞": r"$\infty$", "°": r"$^\circ$", "’": "'", '"': "''",
 }  # fmt: skip
+_LATIN_WITHOUT_GLYPH = "ÐðÞþĄąĐđĘęĦħĮįĸĿŀŉŊŋŦŧŲų"
 
 
 class Bold(str):
@@ -86,7 +89,15 @@ class Table:
 
 
 def latex(text: str) -> str:
-    return "".join(_LATEX.get(character, character) for character in text)
+    return "".join(map(_latex_character, text))
+
+
+def _latex_character(character: str) -> str:
+    """pdfLaTeX stops at a character that its default fonts lack, so those are shown by their code point."""
+    if character in _LATEX:
+        return _LATEX[character]
+    is_latin = character.isalpha() and character <= "ž" and character not in _LATIN_WITHOUT_GLYPH
+    return character if " " <= character <= "~" or is_latin else rf"\textless{{}}U+{ord(character):04X}\textgreater{{}}"
 
 
 def markdown(text: str) -> str:

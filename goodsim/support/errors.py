@@ -7,3 +7,7 @@ class InputError(ValueError):
 
 class TooLargeError(InputError, MemoryError):
     """Work refused before it starts, because it cannot fit."""
+
+
+class MemoryLimitError(TooLargeError):
+    """Work that would fit if the process had more memory."""

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import psutil
 
-from goodsim.support.errors import InputError, TooLargeError
+from goodsim.support.errors import InputError, MemoryLimitError
 
 LIMIT_VARIABLE = "GOODSIM_MEMORY_GB"
 _CONTAINER_LIMITS = (Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"))
@@ -30,6 +30,6 @@ def memory_limit() -> float:
 
 def require_memory(n_bytes: float, what: str, way_out: str) -> None:
     if n_bytes > _ALWAYS_FITS and n_bytes > (limit := memory_limit()):
-        raise TooLargeError(
+        raise MemoryLimitError(
             f"{what} needs about {n_bytes / 1e9:.3g} GB, and the limit is {limit / 1e9:.3g} GB. {way_out}"
         )
