@@ -14,7 +14,7 @@ from benchmarks.timing import once, timed, within
 from goodsim import Cosine, Levenshtein, SparseLinearClassifier
 from goodsim.support.arrays import Floats
 
-_CAP = 25.0
+_CAP = 20.0
 
 
 def low_rank(inputs: Inputs) -> Iterator[Race]:

@@ -21,12 +21,12 @@ def _stop(*_: object) -> None:
     raise _OutOfTimeError
 
 
-def _lmnn(build: Any, loss_method: str, X: list[Any], y: list[float], cap: float) -> dict[str, Any]:
-    """Fit with the peer's defaults. At the cap, the answer is the best map that its loss function has seen."""
+def _lmnn(build: Any, loss_method: str, X: list[Any], y: list[float], steps: int, cap: float) -> dict[str, Any]:
+    """Fit with the peer's defaults and a step limit. At the cap, the answer is the best map that its loss function has seen."""
     rows, labels = np.array(X), np.array(y).astype(int)
     few = np.random.default_rng(0).permutation(len(rows))[:100]
     build(max_iter=3).fit(rows[few], labels[few])
-    model, best = build(), {"loss": np.inf, "components": np.eye(rows.shape[1])}
+    model, best = build(max_iter=steps), {"loss": np.inf, "components": np.eye(rows.shape[1])}
     original = getattr(model, loss_method)
 
     def watched(*arguments: Any, **options: Any) -> Any:

@@ -96,10 +96,11 @@ def _descend(
             balance -= gain * signs[pair] * dual[pair]
     anchor = threshold - balance if dual.any() else threshold
     active, state, passes = np.arange(n), np.uint64(88172645463325252), 0
+    violations = np.empty(n)
     while True:
         # A pass over all pairs measures the gap, and sets aside those that rest firmly on a bound.
         costs, threshold = np.maximum(raw, 0.0), min(max(anchor + balance, low), high)
-        count, loss, linear = 0, 0.0, 0.0
+        count, loss, linear, worst = 0, 0.0, 0.0, 0.0
         for pair in range(n):
             price = 0.0
             for place in range(starts[pair], starts[pair + 1]):
@@ -108,15 +109,19 @@ def _descend(
             violation = margin + signs[pair] * (threshold - price)
             loss += max(violation, 0.0)
             linear += dual[pair] * margin
+            worst = max(worst, violation * (dual[pair] < 1), -violation * (dual[pair] > 0))
+            violations[pair] = violation
+        reach = min(0.02, 0.3 * worst)
+        for pair in range(n):
             active[count] = pair
-            count += ((dual[pair] > 0) | (violation > -0.02)) & ((dual[pair] < 1) | (violation < 0.02))
+            count += ((dual[pair] > 0) | (violations[pair] > -reach)) & ((dual[pair] < 1) | (violations[pair] < reach))
         penalty = beta * (costs @ costs)
         objective = loss / n + penalty
         lower = (linear + min(-low * balance, -high * balance) / gain) / n - penalty
         if objective - lower <= tol * objective or passes >= max_passes or budget < 0:
             return costs, threshold, objective, lower, passes
         work = 0
-        while work < 2 * n and passes < max_passes:
+        while work < n and passes < max_passes:
             passes += 1
             work, budget = work + count + 1, budget - count - 1
             for slot in range(count - 1, 0, -1):

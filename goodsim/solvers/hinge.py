@@ -4,7 +4,7 @@ The method is the augmented Lagrangian with semismooth Newton steps. Coordinate 
 the penalty is small, and Newton's method does not. See docs/solvers.md.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.linalg.lapack import dposv
@@ -15,6 +15,8 @@ from goodsim.support.arrays import Floats, Matrix, dense, squared_row_norms
 from goodsim.support.compiled import kernel
 
 _LARGEST_DIRECT_SOLVE = 1000
+_WORKING_SET_FROM = 2_000_000  # entries, about where the rows outgrow the processor's cache
+_SHARE = 8  # a sample, and the first working set, hold one row in this many
 
 
 @dataclass(frozen=True)
@@ -29,25 +31,71 @@ def solve_hinge(
 ) -> HingeSolution:
     n, d = signed.shape
     cost = 1 / (2 * n * penalty)  # the SVM's C: the problem is ½‖v‖² + C Σ hinge
-    vector, anchor = (np.zeros(d), np.full(n, 0.5)) if start is None else (start.vector, start.dual)
+    if n * d >= _WORKING_SET_FROM and n >= _SHARE**3 * d:
+        vector, dual, lower, steps = _on_working_sets(signed, cost, tol, max_steps, start)
+    else:
+        vector, dual = (np.zeros(d), np.full(n, 0.5)) if start is None else (start.vector, start.dual)
+        vector, dual, lower, steps = _newton(signed, cost, tol, max_steps, vector, dual, 0.5 if start is None else 4.0)
+    upper = 0.5 * (vector @ vector) + cost * np.maximum(1 - signed @ vector, 0).sum()
+    return HingeSolution(vector, dual, certify(2 * penalty * upper, 2 * penalty * lower, tol, steps))
+
+
+def _on_working_sets(
+    signed: Matrix, cost: float, tol: float, max_steps: int, start: HingeSolution | None
+) -> tuple[Floats, Floats, float, int]:
+    """Come close on a sample, then solve on the rows near the margin, with the others' duals fixed at 0 or 1.
+
+    That problem is a relaxation, so its bound holds for the whole, and it is exact once no fixed row has changed side.
+    """
+    n = signed.shape[0]
+    sample = np.sort(np.random.default_rng(0).choice(n, n // _SHARE, replace=False))
+    warm = start and replace(start, dual=start.dual[sample])
+    rough = solve_hinge(signed[sample], 1 / (2 * n * cost), 1e-3, max_steps, warm)
+    vector, steps, size = rough.vector, rough.convergence.iterations, len(sample)
     residual = 1 - signed @ vector
-    # The dual is clip(anchor + sharpness·residual), so 1/sharpness is the width of the smoothed kink.
-    sharpness = 0.5 if start is None else 4.0
-    best_vector, best_dual, upper, lower = vector, anchor, np.inf, 0.0
+    by_nearness, is_losing = np.abs(residual), residual > 0
+    while True:
+        is_free = by_nearness <= np.partition(by_nearness, size - 1)[size - 1]
+        rows, dual = np.flatnonzero(is_free), (is_losing & ~is_free).astype(float)
+        found, dual[rows], lower, taken = _newton(
+            signed[rows], cost, tol, max_steps - steps, vector, is_losing[rows].astype(float), 4.0,
+            dual @ signed, dual.sum(),
+        )  # fmt: skip
+        steps += taken
+        strayed = ((signed @ found < 1) != is_losing) & ~is_free
+        if not strayed.any() or steps >= max_steps:
+            return found, dual, lower, steps
+        if strayed.sum() <= size // 4:
+            by_nearness[strayed], size, vector = 0, min(n, len(rows) + int(strayed.sum()) + size // 8), found
+        else:  # the relaxation was too loose to learn from
+            size = min(n, 2 * len(rows))
+
+
+def _newton(
+    signed: Matrix, cost: float, tol: float, max_steps: int, vector: Floats, anchor: Floats, sharpness: float,
+    fixed_sum: Floats | None = None, n_fixed: float = 0,
+) -> tuple[Floats, Floats, float, int]:  # fmt: skip
+    """The best vector and dual, a lower bound and the step count. `n_fixed` further rows have the loss 1 − z·v.
+
+    The dual is clip(anchor + sharpness·residual), so 1/sharpness is the width of the smoothed kink.
+    """
+    fixed_sum = np.zeros(len(vector)) if fixed_sum is None else fixed_sum
+    residual = 1 - signed @ vector
+    best_vector, best_dual, upper, lower = vector, anchor, np.inf, -np.inf
     steps = steps_here = 0
     while True:
         shifted = anchor + sharpness * residual
         dual = shifted.clip(0, 1)
-        pulled = cost * (dual @ signed)
+        pulled = cost * (dual @ signed + fixed_sum)
         gradient = vector - pulled
-        objective = 0.5 * (vector @ vector) + cost * np.maximum(residual, 0).sum()
-        bound = cost * dual.sum() - 0.5 * (pulled @ pulled)
+        objective = 0.5 * (vector @ vector) + cost * (np.maximum(residual, 0).sum() + n_fixed - fixed_sum @ vector)
+        bound = cost * (dual.sum() + n_fixed) - 0.5 * (pulled @ pulled)
         if objective < upper:
             best_vector, upper = vector, objective
         if bound > lower:
             best_dual, lower = dual, bound
-        if upper - lower <= tol * upper or steps >= max_steps:
-            break
+        if upper - lower <= tol * abs(upper) or steps >= max_steps:
+            return best_vector, best_dual, lower, steps
         steps += 1
         # The gap is ½‖gradient‖² plus a part that only a new anchor can shrink.
         if steps_here and (gradient @ gradient <= 0.2 * (objective - bound) or steps_here >= 50):
@@ -56,10 +104,9 @@ def solve_hinge(
         steps_here += 1
         direction = -_newton_solve(signed[(shifted > 0) & (shifted < 1)], cost * sharpness, gradient)
         rise = signed @ direction
-        length = _line_search(shifted, rise, sharpness, cost, float(vector @ direction), float(direction @ direction))
+        linear, square = float((vector - cost * fixed_sum) @ direction), float(direction @ direction)
+        length = _line_search(shifted, rise, sharpness, cost, linear, square)
         vector, residual = vector + length * direction, residual - length * rise
-    upper = 0.5 * (best_vector @ best_vector) + cost * np.maximum(1 - signed @ best_vector, 0).sum()
-    return HingeSolution(best_vector, best_dual, certify(2 * penalty * upper, 2 * penalty * lower, tol, steps))
 
 
 def _newton_solve(band: Matrix, curvature: float, gradient: Floats) -> Floats:

@@ -56,7 +56,7 @@ def solve_itml(
         stretch, axes = np.linalg.eigh(step)
         # A long step ends at the edge of the cone, along which Newton's method then creeps for hundreds of steps.
         # So weight the log-determinant up until the step is modest, and follow the central path back down.
-        if not is_centred and stretch[0] < -2 and barrier < slack:
+        if not is_centred and stretch[0] < -2 and barrier < slack * len(pairs):
             barrier *= 4
             continue
         is_centred = True

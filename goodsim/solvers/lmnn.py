@@ -56,7 +56,7 @@ def solve_lmnn(
                 components, settled = revived, False
         lower = max(lower, loss.lower_bound())
         converged = settled and push * loss.blur <= tol * loss.exact + 1e-9
-        if converged:
+        if converged or steps >= max_steps:
             break
     return LmnnSolution(
         components @ whitening, Convergence(loss.exact, relative_gap(loss.exact, lower), converged, steps)
