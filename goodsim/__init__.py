@@ -27,6 +27,8 @@ _HOMES = {
     "Tree": "edit.trees",
     "parse_tree": "edit.notation",
     "FeatureMap": "data.features",
+    "check_similarity": "models.contract",
+    "load_model": "models.storage",
 }
 __all__ = sorted(_HOMES)
 

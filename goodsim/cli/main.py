@@ -1,11 +1,14 @@
 """The `goodsim` command."""
 
+import io
 import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from goodsim import __version__
+from goodsim.cli import own
 from goodsim.cli.steps import steps
 from goodsim.support.errors import InputError
 
@@ -17,6 +20,21 @@ app = typer.Typer(
 )
 app.add_typer(steps, name="step", hidden=True)
 Experiments = Annotated[list[str] | None, typer.Argument(help="Experiments, by name.", show_default=False)]
+for command in (own.compare, own.fit, own.predict, own.explain, own.init, own.check):
+    app.command()(command)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"goodsim {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _common(
+    version: Annotated[bool, typer.Option("--version", help="Print the version.", callback=_print_version)] = False,
+) -> None:
+    pass
 
 
 @app.command(
@@ -24,7 +42,7 @@ Experiments = Annotated[list[str] | None, typer.Argument(help="Experiments, by n
     options_metavar="[EXPERIMENT] [SNAKEMAKE FLAGS]",
 )
 def run(context: typer.Context) -> None:
-    """Run an experiment (by default, demo) into ./results. All flags go to Snakemake."""
+    """Run an experiment into ./results: that of ./study.yaml if there is one, else demo. Flags go to Snakemake."""
     from goodsim.cli.workflow import run_snakemake
 
     raise typer.Exit(run_snakemake(context.args))
@@ -50,6 +68,8 @@ def figures(folders: Annotated[list[Path], typer.Argument(help="Folders that hol
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # users' labels must survive a locale that cannot spell them
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         app(prog_name="goodsim")
     except InputError as error:

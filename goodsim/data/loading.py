@@ -49,8 +49,7 @@ def load(dataset: Dataset, paths: Mapping[str, Path]) -> Examples:
     found = read_labelled(dataset, paths, dataset.kind)
     # LIBSVM's labels are numbers, and the classes' order should not hang on whether a file writes 1 or +1.
     y = found.y.astype(float).astype(str) if found.format == "libsvm" else found.y
-    indicators = tuple(index for index, (_, category) in enumerate(found.schema.expanded) if category is not None)
-    return Examples(found.X, y, found.n_given_test, indicators, tuple(found.notices))
+    return Examples(found.X, y, found.n_given_test, found.schema.indicators, tuple(found.notices))
 
 
 def _from_function(name: str, dataset: Dataset, paths: Mapping[str, Path]) -> Examples:

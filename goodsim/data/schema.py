@@ -47,6 +47,10 @@ class Schema(Strict):
             for category in ([None] if feature.categories is None else feature.categories)
         ]
 
+    @property
+    def indicators(self) -> tuple[int, ...]:
+        return tuple(index for index, (_, category) in enumerate(self.expanded) if category is not None)
+
     def encode(self, table: Table) -> np.ndarray:
         """X: a matrix of numbers with NaN for gaps, or a column of strings or trees."""
         if self.kind != "vectors":

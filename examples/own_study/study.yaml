@@ -1,0 +1,31 @@
+# A study of your own. Run it with `goodsim run` in this folder; the results go to results/mine/summary.md.
+# It adds to the shipped config, so shipped data sets and methods (wdbc, ki, sllc, lmnn, itml, gesl) can be listed too.
+# Paths are relative to this folder.
+
+default: mine # the experiment that a bare `goodsim run` runs
+
+experiments:
+  mine:
+    datasets: [synthetic, moons]
+    methods: [sllc, laplacian]
+    splits: 5 # random splits, the same for every method
+
+datasets:
+  synthetic:
+    file: synthetic.csv # or a URL, or {openml: 61}; also xlsx, Parquet, ARFF, LIBSVM and FASTA
+    target: outcome # the column of classes
+    # ignore: [site] # columns to leave out
+    # kind: strings # or trees, with `column: NAME` to say which column holds them
+    note: Made-up rows, drawn at random.
+  moons:
+    load: mine.py:moons # a function that returns (X, y)
+    params: { n: 150 }
+    split: { test: 0.3 } # a share, or a number of rows
+
+methods:
+  laplacian:
+    label: Laplacian
+    estimator: mine.py:Laplacian # anything with fit and pairwise, or a scikit-learn classifier
+    grid: # tuned on validation rows; a tie goes to the earlier value
+      scale: [1, 0.3]
+    classifiers: [linear, knn]

@@ -1,0 +1,192 @@
+"""Commands for one's own data and methods. Imports are late, to keep `--help` quick."""
+
+import csv
+import re
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from goodsim.cli import options
+from goodsim.cli.console import notify, progress_bar
+from goodsim.support.errors import InputError
+
+ModelFile = Annotated[Path, typer.Argument(help="A file that `goodsim fit` saved.")]
+Code = Annotated[str | None, typer.Option(help="The import string of your own similarity, if the model uses one.")]
+Configfile = Annotated[Path | None, typer.Option(help="A config that defines further methods, with their grids.")]
+# A bare sign, as in +ve or -1, computes nothing; a call or a link does.
+_FORMULA = re.compile(r"=.|[-+@].*[(|!]", re.DOTALL)
+_LOG_LINES = 25
+
+
+def init(folder: Annotated[Path, typer.Argument(help="Where to write it.")]) -> None:
+    """Write a commented study, with a similarity and a table to replace by your own."""
+    from goodsim.cli.studies import write_example
+
+    for path in write_example(folder):
+        print(f"Wrote {path}")
+    print("Run it with `goodsim run` in that folder.")
+
+
+def compare(
+    context: typer.Context,
+    files: options.Files,
+    out: Annotated[Path, typer.Option(help="The folder for the study and its results.")],
+    method: Annotated[list[str] | None, typer.Option(help="Add a method: a name, or file.py:Name. Repeatable.")] = None,
+    skip: Annotated[list[str] | None, typer.Option(help="Leave out a method. Repeatable.")] = None,
+    configfile: Configfile = None,
+    splits: Annotated[int, typer.Option(min=1, help="Random 70/30 splits.")] = 10,
+    cores: Annotated[int | None, typer.Option(min=1, help="Jobs at once. By default, one a core.")] = None,
+    target: options.Target = None,
+    column: options.Column = None,
+    kind: options.Kind = None,
+    notation: options.Notation = None,
+    ignore: options.Ignore = None,
+    categorical: options.Categorical = None,
+    numeric: options.Numeric = None,
+    missing: options.Missing = None,
+    match_case: options.MatchCase = False,
+    format: options.Format = None,
+    encoding: options.Encoding = None,
+    separator: options.Separator = None,
+    decimal: options.Decimal = None,
+    header: options.Header = None,
+    sheet: options.Sheet = None,
+) -> None:
+    """Run suitable methods and baselines on your data, into tables, figures and the config that repeats them."""
+    from goodsim.cli.methods import SUITABLE, method_entries
+    from goodsim.cli.studies import EXPERIMENT, write_comparison
+    from goodsim.cli.workflow import run_with_bar
+    from goodsim.experiment.config import suggestion
+
+    entry = options.dataset_entry(context.params, files)
+    data = options.read_data(entry)
+    names = [*SUITABLE[data.schema.kind], *(method or [])]
+    for name in skip or []:
+        if name not in names:
+            raise InputError(f'--skip: "{name}" is not among the methods. {suggestion(name, names)}')
+    methods = method_entries(
+        [name for name in names if name not in (skip or [])], data.schema.kind, len(data.y), configfile
+    )
+    entry["kind"] = data.schema.kind
+    write_comparison(out, entry, methods, splits)
+    print(f"Comparing {', '.join(methods)} on {len(data.y)} rows of {data.schema.kind}.", file=sys.stderr)
+    log, summary = out / "results" / "snakemake.log", out / "results" / EXPERIMENT / "summary.md"
+    if run_with_bar(["--cores", str(cores or "all")], out, log):
+        lines = log.read_text(encoding="utf-8", errors="replace").splitlines()
+        causes = [line for line in lines if line.startswith("Error: ") or " failed on " in line] or lines[-_LOG_LINES:]
+        causes = [line.removeprefix("Error: ") for line in dict.fromkeys(causes)]
+        raise InputError("\n".join([*causes, f"The run stopped. Its log is {log}; finished jobs are kept."]))
+    tables = summary.read_text(encoding="utf-8").partition("## Tables\n")[2].partition("## Figures")[0]
+    print(f"{tables.strip()}\n\nTables and figures: {summary}\nTo repeat or change it: {out / 'study.yaml'}")
+
+
+def fit(
+    context: typer.Context,
+    files: options.Files,
+    out: Annotated[Path, typer.Option(help="The model file to write.")],
+    method: Annotated[str | None, typer.Option(help="A name, or file.py:Name. By default, sllc or gesl.")] = None,
+    classifier: Annotated[str, typer.Option(help="linear (sparse, on prototypes) or knn.")] = "linear",
+    configfile: Configfile = None,
+    test: Annotated[float, typer.Option(help="The share of rows held out.")] = 0.3,
+    delta: Annotated[float, typer.Option(help="The probability that the certificate fails.")] = 0.05,
+    seed: Annotated[int, typer.Option(min=0, max=2**32 - 1, help="Of the split.")] = 0,
+    target: options.Target = None,
+    column: options.Column = None,
+    kind: options.Kind = None,
+    notation: options.Notation = None,
+    ignore: options.Ignore = None,
+    categorical: options.Categorical = None,
+    numeric: options.Numeric = None,
+    missing: options.Missing = None,
+    match_case: options.MatchCase = False,
+    format: options.Format = None,
+    encoding: options.Encoding = None,
+    separator: options.Separator = None,
+    decimal: options.Decimal = None,
+    header: options.Header = None,
+    sheet: options.Sheet = None,
+) -> None:
+    """Tune and save a model, and print its held-out accuracy and certificate."""
+    from goodsim.cli.methods import LEARNED, method_entries
+    from goodsim.experiment.config import Method, suggestion
+    from goodsim.experiment.methods import check_method
+    from goodsim.models.explaining import describe_quality
+    from goodsim.models.fitting import count_fits, fit_model
+    from goodsim.models.storage import is_model_file, save_model
+
+    if out.exists() and not is_model_file(out) and (out.is_dir() or out.stat().st_size):
+        raise InputError(f"{out} exists and is not a model, so it was left as it is. Choose another --out.")
+    if classifier not in ("linear", "knn"):
+        raise InputError(f'--classifier: "{classifier}" is unknown. {suggestion(classifier, ("linear", "knn"))}')
+    data = options.read_data(options.dataset_entry(context.params, files))
+    name = method or LEARNED[data.schema.kind]
+    (entry,) = method_entries([name], data.schema.kind, len(data.y), configfile).values()
+    chosen = Method.model_validate(entry | {"classifiers": [classifier]})
+    check_method(name, chosen)
+    with progress_bar("Tuning", count_fits(chosen, data.schema.kind)) as update:
+        model = fit_model(data, name, chosen, test=test, delta=delta, seed=seed, on_fit=lambda: update(advance=1))
+    needs_code = save_model(model, out, chosen.estimator)
+    print(*describe_quality(model), f"Saved {out}", sep="\n")
+    if needs_code:
+        notify([f"the file holds no code, so predict and explain need --code {chosen.estimator}"])
+
+
+def predict(
+    context: typer.Context,
+    model: ModelFile,
+    file: Annotated[Path, typer.Argument(help="Rows to classify. Other columns than the model's are passed over.")],
+    keep: Annotated[list[str] | None, typer.Option(help="Also print this column, such as an id. Repeatable.")] = None,
+    code: Code = None,
+    format: options.Format = None,
+    encoding: options.Encoding = None,
+    separator: options.Separator = None,
+    decimal: options.Decimal = None,
+    header: options.Header = None,
+    sheet: options.Sheet = None,
+) -> None:
+    """Print CSV with a `prediction` for each row, in order. Columns are matched by name."""
+    from goodsim.data.spec import Reading
+    from goodsim.models.storage import load_model
+
+    loaded = load_model(model, code)
+    table = loaded.read(file, Reading(**options.reading_entry(context.params)))
+    X, kept = loaded.schema.encode(table), [table.column(name) for name in keep or []]
+    notify(table.notices)
+    with progress_bar("Predicting", len(X)) as update:
+        labels = loaded.predict(X, lambda count: update(advance=count))
+    columns = [*([one.name, *one.texts()] for one in kept), ["prediction", *labels.tolist()]]
+    shown = [["'" * bool(_FORMULA.match(cell)) + cell for cell in cells] for cells in columns]
+    if shown != columns:
+        notify(["text that a spreadsheet would run as a formula is printed after an apostrophe."])
+    csv.writer(sys.stdout, lineterminator="\n").writerows(zip(*shown, strict=True))
+
+
+def explain(
+    model: ModelFile,
+    top: Annotated[int, typer.Option(min=1, help="The most prototypes and edit costs to show.")] = 20,
+    code: Code = None,
+) -> None:
+    """Show a model's prototypes, their weights and its edit costs."""
+    from goodsim.models import explaining
+    from goodsim.models.storage import load_model
+
+    print(*explaining.explain(load_model(model, code), top), sep="\n")
+
+
+def check(
+    similarity: Annotated[str, typer.Argument(help="An import string, such as mine.py:Laplacian.")],
+    kind: Annotated[str, typer.Option(help="What it takes: vectors, strings or trees.")] = "vectors",
+) -> None:
+    """Check that your own similarity keeps the rules that the classifiers rely on."""
+    from goodsim.models.contract import check_similarity
+    from goodsim.support.imports import resolve
+
+    factory = resolve(similarity)
+    try:
+        instance = factory()
+    except TypeError as error:
+        raise InputError(f"{similarity}: {error}. Give each parameter a default.") from None
+    for rule in check_similarity(instance, kind):
+        print(f"ok  {rule}")

@@ -1,0 +1,80 @@
+"""Write a study into a folder: the commented example, or the one that `compare` makes for a user's file."""
+
+import re
+import shutil
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from goodsim.cli.configs import merged, shipped_config, workflow_home
+from goodsim.cli.options import stem
+from goodsim.cli.workflow import STUDY_FILE
+from goodsim.experiment.config import parse_config
+from goodsim.support.errors import InputError
+from goodsim.support.files import file_sha256, replacing, short_digest, write_text
+
+EXPERIMENT = "compare"
+_EXAMPLE_FILES = (STUDY_FILE, "mine.py", "synthetic.csv")
+
+
+def write_example(folder: Path) -> list[Path]:
+    targets = [folder / name for name in _EXAMPLE_FILES]
+    if taken := [path for path in targets if path.exists()]:
+        raise InputError(f"{taken[0]} exists, and was left as it is. Choose another folder.")
+    for target in targets:
+        _copy(workflow_home() / "examples" / "own_study" / target.name, target)
+    return targets
+
+
+def write_comparison(folder: Path, dataset: dict[str, Any], methods: dict[str, Any], splits: int) -> None:
+    """The study, with a copy of the data, so that the folder reproduces its results wherever it is moved."""
+    study, shipped = folder / STUDY_FILE, shipped_config()
+    if study.exists() and not _is_as_written(study):
+        raise InputError(f"{study} was written or edited by hand, and was left as it is. Choose another --out.")
+    sources = [dataset["file"]] if "file" in dataset else list(dataset["files"].values())
+    originals = [Path(source["path"]) for source in sources]
+    for source, original in zip(sources, originals, strict=True):
+        source["path"] = _free_name(folder, original).as_posix()
+    label = " vs ".join(map(stem, originals))
+    name = re.sub(r"[^A-Za-z0-9]+", "-", label).strip("-")[:60] or "data"
+    if name in shipped["datasets"]:  # a shipped entry would lend its keys, and its published figures
+        name = f"own-{name}"
+    config = {
+        "default": EXPERIMENT,
+        "experiments": {EXPERIMENT: {"datasets": [name], "methods": list(methods), "splits": splits}},
+        "datasets": {name: {"label": label, **dataset}},
+        "methods": {key: _from_anywhere(entry) for key, entry in methods.items()},
+    }
+    parse_config(merged(shipped, config))
+    for source, original in zip(sources, originals, strict=True):
+        if not (folder / source["path"]).exists():
+            _copy(original, folder / source["path"])
+    body = yaml.safe_dump(config, sort_keys=False, allow_unicode=True, default_flow_style=None, width=120)
+    write_text(study, _heading(body) + body)
+
+
+def _heading(body: str) -> str:
+    return f"# Written by `goodsim compare` ({short_digest(body)}). Repeat it with `goodsim run` in this folder.\n"
+
+
+def _is_as_written(study: Path) -> bool:
+    heading, _, body = study.read_text(encoding="utf-8", errors="replace").partition("\n")
+    return heading + "\n" == _heading(body)
+
+
+def _free_name(folder: Path, original: Path) -> Path:
+    """A changed file gets a folder of its own, so that no earlier copy is lost."""
+    plain, digest = Path("data") / original.name, file_sha256(original)
+    is_free = not (folder / plain).exists() or file_sha256(folder / plain) == digest
+    return plain if is_free else Path("data") / digest[:12] / original.name
+
+
+def _from_anywhere(entry: dict[str, Any]) -> dict[str, Any]:
+    home, _, attribute = entry["estimator"].rpartition(":")
+    return entry | {"estimator": f"{Path(home).resolve()}:{attribute}"} if home.endswith(".py") else entry
+
+
+def _copy(source: Path, target: Path) -> None:
+    with replacing(target) as temporary:
+        shutil.copyfile(source, temporary)

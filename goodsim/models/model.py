@@ -1,0 +1,68 @@
+"""A fitted classifier, with all that it needs to go from a file to the user's labels."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from goodsim.data.formats.table import Table
+from goodsim.data.readers import read_table
+from goodsim.data.schema import Schema
+from goodsim.data.spec import Reading
+from goodsim.support.arrays import row_blocks
+from goodsim.support.model import Strict
+
+_ROWS_AT_ONCE = 2000
+
+
+class Prototype(Strict):
+    """A training row that the classifier compares with."""
+
+    place: str
+    label: str
+    content: str
+
+
+class Summary(Strict):
+    method: str
+    classifier: str
+    parameters: dict[str, Any]
+    n_train: int
+    n_test: int
+    accuracy: float
+    majority_accuracy: float
+    delta: float
+    certificate: float
+    converged: bool
+    prototypes: list[Prototype]
+
+
+@dataclass(frozen=True)
+class Model:
+    """`features` is the fitted `FeatureMap`, or None. `probe` is a few encoded training rows, to test a reload on."""
+
+    schema: Schema
+    features: Any
+    classifier: Any
+    summary: Summary
+    probe: np.ndarray
+
+    def read(self, path: Path | str, reading: Reading | None = None) -> Table:
+        return read_table(Path(path), reading, self.schema.names, items=self.schema.kind != "vectors")
+
+    def predict_file(self, path: Path | str) -> np.ndarray:
+        """A label for each row of a file, whose columns are matched by name."""
+        return self.predict(self.schema.encode(self.read(path)))
+
+    def predict(self, X: np.ndarray, on_rows: Callable[[int], None] = lambda count: None) -> np.ndarray:
+        """A label for each row that `schema.encode` gave."""
+        labels = []
+        for block in row_blocks(len(X), 1, _ROWS_AT_ONCE):
+            labels.append(self.classifier.predict(self.mapped(X[block])))
+            on_rows(len(labels[-1]))
+        return np.concatenate(labels)
+
+    def mapped(self, X: np.ndarray) -> np.ndarray:
+        return X if self.features is None else self.features.transform(X)

@@ -1,0 +1,129 @@
+"""Fitted estimators as JSON and plain arrays.
+
+A file names its classes, but the names only select from those that this module lists, or that the caller supplies.
+Nothing is imported or called on a file's word.
+"""
+
+import inspect
+import pkgutil
+from collections.abc import Mapping
+from dataclasses import dataclass, field, is_dataclass
+from functools import cache
+from importlib import import_module
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from sklearn.base import BaseEstimator
+from sklearn.decomposition import KernelPCA
+from sklearn.impute import SimpleImputer
+from sklearn.preprocessing import KernelCenterer
+
+from goodsim import classifiers, similarities
+from goodsim.data.features import FeatureMap
+from goodsim.edit.trees import Tree
+from goodsim.similarities.base import Fitted
+from goodsim.solvers.result import Convergence
+from goodsim.support.errors import InputError
+from goodsim.support.imports import resolve
+
+OWN = "own."
+_CONTAINERS = {"list": list, "tuple": tuple, "set": set}
+
+
+@cache
+def shipped_classes() -> dict[str, type]:
+    found: list[type] = [Fitted, Convergence, Tree, FeatureMap, SimpleImputer, KernelPCA, KernelCenterer]
+    for package in (similarities, classifiers):
+        for entry in pkgutil.iter_modules(package.__path__):
+            defined = _classes_in(import_module(f"{package.__name__}.{entry.name}").__dict__)
+            found += [kind for kind in defined if issubclass(kind, BaseEstimator) or is_dataclass(kind)]
+    return {kind.__name__: kind for kind in found}
+
+
+def own_classes(code: str | None) -> dict[str, type]:
+    """The classes of the module behind an import string that the user gave."""
+    if code is None:
+        return {}
+    return {OWN + kind.__name__: kind for kind in _classes_in(vars(inspect.getmodule(resolve(code)) or object))}
+
+
+def _classes_in(namespace: Mapping[str, Any]) -> list[type]:
+    return [kind for kind in namespace.values() if isinstance(kind, type) and kind.__module__ == namespace["__name__"]]
+
+
+@dataclass
+class Encoder:
+    own: dict[str, type]
+    arrays: list[np.ndarray] = field(default_factory=list)
+    uses_own_code: bool = False
+
+    def encode(self, value: Any, place: str = "model") -> Any:
+        if isinstance(value, np.generic):
+            return {"scalar": self.encode(np.array(value), place)}
+        if value is None or type(value) in (bool, int, float, str):
+            return value
+        if isinstance(value, np.dtype):
+            return {"dtype": value.str}
+        if isinstance(value, np.ndarray) and value.dtype.hasobject:
+            return {"objects": [self.encode(item, place) for item in value.ravel()], "shape": value.shape}
+        if isinstance(value, np.ndarray):
+            self.arrays.append(value)
+            return {"array": len(self.arrays) - 1}
+        if sparse.issparse(value):
+            rows = sparse.csr_array(value)
+            return {"sparse": self.encode((rows.data, rows.indices, rows.indptr), place), "shape": rows.shape}
+        if type(value) in _CONTAINERS.values():
+            return {type(value).__name__: [self.encode(item, place) for item in value]}
+        if type(value) is dict:
+            return {"dict": [[self.encode(key, place), self.encode(item, place)] for key, item in value.items()]}
+        return self._encode_object(value, place)
+
+    def _encode_object(self, value: Any, place: str) -> Any:
+        name = type(value).__name__
+        if shipped_classes().get(name) is not type(value):
+            if self.own.get(OWN + name) is not type(value) or not hasattr(value, "__dict__"):
+                raise InputError(
+                    f"{place} is a {name}, which a model file cannot hold. "
+                    "Keep the fitted state in numbers, text, arrays, lists and dicts."
+                )
+            name, self.uses_own_code = OWN + name, True
+        owner = type(value).__name__
+        return {"class": name, "state": {key: self.encode(item, f"{owner}.{key}") for key, item in vars(value).items()}}
+
+
+def decode(node: Any, arrays: list[np.ndarray], classes: Mapping[str, type]) -> Any:
+    def inner(part: Any) -> Any:
+        return decode(part, arrays, classes)
+
+    match node:
+        case None | bool() | int() | float() | str():
+            return node
+        case {"scalar": part}:
+            return inner(part)[()]
+        case {"dtype": str(name)}:
+            return np.dtype(name)
+        case {"array": int(index)}:
+            return arrays[index]
+        case {"objects": list(items), "shape": shape}:
+            return np.fromiter(map(inner, items), dtype=object).reshape(shape)
+        case {"sparse": parts, "shape": shape}:
+            matrix = sparse.csr_array(inner(parts), shape=tuple(shape))
+            matrix.check_format()
+            return matrix
+        case {"dict": list(pairs)}:
+            return {inner(key): inner(item) for key, item in pairs}
+        case {"class": str(name), "state": dict(state)}:
+            if name not in classes:
+                raise ValueError(f"the class {name!r:.60} is unknown here")
+            return _rebuilt(classes[name], {key: inner(item) for key, item in state.items()})
+    ((name, items),) = node.items()
+    return _CONTAINERS[name](map(inner, items))
+
+
+def _rebuilt(kind: type, state: dict[str, Any]) -> Any:
+    instance: Any = object.__new__(kind)
+    # A parameter that a later release added takes its default.
+    parameters = inspect.signature(kind).parameters.values() if issubclass(kind, BaseEstimator) else ()
+    vars(instance).update({one.name: one.default for one in parameters if one.default is not one.empty} | state)
+    return instance

@@ -1,0 +1,116 @@
+"""The model file: a zip archive of model.json and NumPy arrays, with no pickle in it."""
+
+import io
+import json
+import zipfile
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from goodsim import __version__
+from goodsim.data.formats.content import require_within
+from goodsim.data.formats.table import printable, quoted
+from goodsim.data.schema import Schema
+from goodsim.models.model import Model, Summary
+from goodsim.models.state import Encoder, decode, own_classes, shipped_classes
+from goodsim.support.errors import InputError
+from goodsim.support.files import replacing
+
+FORMAT, VERSION = "goodsim-model", 1
+MAX_MODEL_BYTES = 2_000_000_000
+_INDEX = "model.json"
+
+
+def save_model(model: Model, path: Path | str, code: str | None = None) -> bool:
+    """`code` is the import string of the method. Returns whether loading will need it."""
+    encoder = Encoder(own_classes(code))
+    state = encoder.encode((model.features, model.classifier, model.probe, _response(model)))
+    index = {
+        "format": FORMAT,
+        "version": VERSION,
+        "written_by": {"goodsim": __version__, "scikit-learn": version("scikit-learn")},
+        "code": code if encoder.uses_own_code else None,
+        "schema": model.schema.model_dump(mode="json"),
+        "summary": model.summary.model_dump(mode="json"),
+        "n_arrays": len(encoder.arrays),
+        "state": state,
+    }
+    with replacing(Path(path)) as temporary, zipfile.ZipFile(temporary, "w") as archive:
+        # A bare ZipInfo has a fixed date, so equal models give equal files.
+        archive.writestr(zipfile.ZipInfo(_INDEX), json.dumps(index), zipfile.ZIP_DEFLATED)
+        for number, array in enumerate(encoder.arrays):
+            np.save(buffer := io.BytesIO(), array, allow_pickle=False)
+            archive.writestr(zipfile.ZipInfo(f"{number}.npy"), buffer.getvalue(), zipfile.ZIP_DEFLATED)
+    return encoder.uses_own_code
+
+
+def load_model(path: Path | str, code: str | None = None) -> Model:
+    """Read a model that `goodsim fit` saved. One of your own similarity needs its import string as `code`."""
+    path, own = Path(path), own_classes(code)
+    with path.open("rb") as file:
+        try:
+            archive = zipfile.ZipFile(file)
+            require_within(path, sum(member.file_size for member in archive.infolist()), MAX_MODEL_BYTES)
+            index = json.loads(archive.read(_INDEX))
+            _require_readable(path, index, code)
+            arrays = [
+                np.load(io.BytesIO(archive.read(f"{number}.npy")), allow_pickle=False)
+                for number in range(index["n_arrays"])
+            ]
+            features, classifier, probe, expected = decode(index["state"], arrays, shipped_classes() | own)
+            schema, summary = Schema.model_validate(index["schema"]), Summary.model_validate(index["summary"])
+        except InputError:
+            raise
+        except Exception as error:  # damage can surface as nearly any error
+            raise InputError(
+                f"{path}: it is damaged, or is not a goodsim model ({printable(str(error))[:120]}). "
+                "Copy it again, or fit it again."
+            ) from None
+    model = Model(schema, features, classifier, summary, probe)
+    if not _responds_as(model, expected):
+        versions = printable(str(index.get("written_by")))
+        raise InputError(
+            f"{path}: it no longer gives the scores that it gave when saved, by {versions}. "
+            f"Use {'the code and ' if code else ''}the versions that fitted it, or fit it again."
+        )
+    return model
+
+
+def is_model_file(path: Path) -> bool:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return _INDEX in archive.namelist()
+    except (OSError, zipfile.BadZipFile):
+        return False
+
+
+def _require_readable(path: Path, index: dict[str, Any], code: str | None) -> None:
+    if index["format"] != FORMAT or index["version"] < 1:
+        raise ValueError("another format")
+    if index["version"] > VERSION:
+        raise InputError(
+            f"{path}: it has model format {index['version']}, and goodsim {__version__} reads up to {VERSION}. "
+            "Upgrade goodsim."
+        )
+    if index["code"] and not code:
+        raise InputError(
+            f"{path}: it was fitted with {quoted(index['code'])}, and a model file never runs code. "
+            "If you trust that code, name it with --code."
+        )
+
+
+def _response(model: Model) -> np.ndarray:
+    """Scores on the probe rows. They show whether the code that loads a model still computes what it did."""
+    classifier, rows = model.classifier, model.mapped(model.probe)
+    if hasattr(classifier, "decision_function"):
+        return np.asarray(classifier.decision_function(rows), dtype=float)
+    return np.asarray(classifier.similarity_.pairwise(rows, rows), dtype=float)
+
+
+def _responds_as(model: Model, expected: np.ndarray) -> bool:
+    try:
+        return np.allclose(_response(model), expected, rtol=1e-5, atol=1e-5 * np.abs(expected).max())
+    except Exception:  # such as a fitted attribute that the code now expects and the file lacks
+        return False
