@@ -7,6 +7,7 @@ from scipy import sparse
 
 from goodsim.support.arrays import Floats, Ints
 from goodsim.support.compiled import kernel
+from goodsim.support.tally import tally
 
 
 @dataclass(frozen=True)
@@ -27,11 +28,7 @@ class Scripts:
 
     def counts(self) -> sparse.csr_array:
         """A row for each script: its count matrix #(x, x′), flattened."""
-        shares = np.ones(len(self.operations)) if self.shares is None else self.shares.copy()
-        entries = (shares, self.operations.astype(np.int64), self.starts.astype(np.int64))
-        counts = sparse.csr_array(entries, shape=(len(self.starts) - 1, self.width**2))
-        counts.sum_duplicates()
-        return counts
+        return tally(self.starts, self.operations, self.shares, self.width**2)
 
     def steps(self, pair: int) -> list[tuple[int, int]]:
         """One script as (source, target) symbol numbers, first operation first."""

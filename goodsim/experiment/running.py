@@ -21,6 +21,8 @@ def seeds_of(batch: Path) -> range:
 
 
 def prepare_batch(job: DataJob, output: Path) -> None:
+    for notice in job.examples.notices:
+        print(f"Notice: {notice}")
     with replacing(output) as temporary, temporary.open("wb") as file:
         for seed in seeds_of(output):
             try:

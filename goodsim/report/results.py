@@ -39,6 +39,7 @@ class Results:
                     raise ValueError(f"runs.csv lacks the column {missing[0]}")
                 if runs["format_version"].isna().any() or len(runs) != manifest["n_records"]:
                     raise ValueError(f"runs.csv does not hold the {manifest['n_records']} whole rows that were written")
+                runs = runs if "study" in runs else runs.assign(study=None)
                 runs["accuracy"] = pd.to_numeric(runs["accuracy"])
         except (ValueError, KeyError, TypeError) as error:
             raise InputError(
