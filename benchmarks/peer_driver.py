@@ -22,7 +22,7 @@ def _stop(*_: object) -> None:
 
 
 def _lmnn(build: Any, loss_method: str, X: list[Any], y: list[float], steps: int, cap: float) -> dict[str, Any]:
-    """Fit with the peer's defaults and a step limit. At the cap, the answer is the best map that its loss function has seen."""
+    """Fit with the peer's defaults and a step limit. At the cap, the answer is the best map that it has tried."""
     rows, labels = np.array(X), np.array(y).astype(int)
     few = np.random.default_rng(0).permutation(len(rows))[:100]
     build(max_iter=3).fit(rows[few], labels[few])

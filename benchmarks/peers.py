@@ -71,7 +71,4 @@ def _run(command: list[str | Path], failure: str) -> None:
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode:
         print(done.stderr, file=sys.stderr)
-        errors = [line for line in done.stderr.splitlines() if "error" in line.lower()]
-        raise PeerUnavailableError(
-            f"{failure}: {errors[-1 if failure == 'failed' else 0].strip()[:80] if errors else f'exit status {done.returncode}'}"
-        )
+        raise PeerUnavailableError(f"{failure} (exit status {done.returncode})")

@@ -11,6 +11,7 @@ from goodsim.similarities.mahalanobis import MahalanobisSimilarity
 from goodsim.solvers.itml import solve_itml
 from goodsim.support.arrays import Floats, Ints
 from goodsim.support.errors import InputError
+from goodsim.support.memory import memory_limit, require_memory
 from goodsim.support.reuse import remembered
 from goodsim.support.validation import encode_labels, require_positive
 
@@ -63,6 +64,10 @@ class ITML(MahalanobisSimilarity):
         self._check_parameters()
         X = self._check(X, fitting=True)
         self.classes_, codes = encode_labels(self, y, len(X))
+        self._require_room_for_metric(X.shape[1])
+        n_pairs, per_pair = self.n_pairs or len(X), 64 * X.shape[1] + 100
+        way_out = f"Draw fewer: n_pairs={max(1, int(memory_limit() / 2 / per_pair))} would fit."
+        require_memory(n_pairs * per_pair, f"ITML on {n_pairs} pairs", way_out)
         seed = int(check_random_state(self.random_state).randint(2**31))
         key = ("itml", X, codes, seed, self.n_pairs, repr(self.bounds))
         constraints = remembered(key, lambda: self._draw(X, np.random.default_rng(seed)))

@@ -6,10 +6,13 @@ import numpy as np
 from sklearn.neighbors import NearestNeighbors
 
 from goodsim.similarities.mahalanobis import MahalanobisSimilarity
+from goodsim.solvers.impostors import nearest_others
 from goodsim.solvers.lmnn import solve_lmnn
 from goodsim.support.arrays import Floats, Ints
 from goodsim.support.errors import InputError
 from goodsim.support.validation import encode_labels, require_positive
+
+_MOST_FEATURES_FOR_TREE = 32
 
 
 class LMNN(MahalanobisSimilarity):
@@ -38,6 +41,7 @@ class LMNN(MahalanobisSimilarity):
         self._check_parameters()
         X = self._check(X, fitting=True)
         self.classes_, codes = encode_labels(self, y, len(X))
+        self._require_room_for_metric(X.shape[1])
         self.targets_ = _target_neighbors(X, codes, self.n_neighbors)
         solution = solve_lmnn(X, codes, self.targets_, self.push, self.tol, self.max_iter)
         self._finish(X, solution.components, solution.convergence)
@@ -55,7 +59,12 @@ def _target_neighbors(X: Floats, codes: Ints, n_neighbors: int) -> Ints:
     for code in np.unique(codes):
         members = np.flatnonzero(codes == code)
         if count := min(n_neighbors, len(members) - 1):
-            # A tree breaks ties the same way on any number of threads, which the brute-force search does not.
-            search = NearestNeighbors(n_neighbors=count, algorithm="kd_tree").fit(X[members])
-            targets[members, :count] = members[search.kneighbors(return_distance=False)]
+            targets[members, :count] = members[_nearest(np.ascontiguousarray(X[members]), count)]
     return targets
+
+
+def _nearest(points: Floats, count: int) -> Ints:
+    # Both break ties the same way on any number of threads, which scikit-learn's brute-force search does not.
+    if points.shape[1] > _MOST_FEATURES_FOR_TREE:
+        return nearest_others(points, count)
+    return NearestNeighbors(n_neighbors=count, algorithm="kd_tree").fit(points).kneighbors(return_distance=False)

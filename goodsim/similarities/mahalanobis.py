@@ -8,8 +8,10 @@ from sklearn.base import TransformerMixin
 from goodsim.similarities.base import FactoredSimilarity
 from goodsim.solvers.result import Convergence, warn_if_unconverged
 from goodsim.support.arrays import Floats, row_blocks, squared_row_norms
+from goodsim.support.memory import memory_limit, require_memory
 
 _MOST_ROWS_FOR_EXACT_DIAMETER = 5000
+_BYTES_PER_ENTRY = 400  # the solvers hold up to fifty arrays of the metric's size
 
 
 class MahalanobisSimilarity(TransformerMixin, FactoredSimilarity):
@@ -27,6 +29,14 @@ class MahalanobisSimilarity(TransformerMixin, FactoredSimilarity):
         return (
             np.column_stack([2 * left, 1 - squared_row_norms(left), np.ones(len(left))]),
             np.column_stack([right, np.ones(len(right)), -squared_row_norms(right)]),
+        )
+
+    def _require_room_for_metric(self, n_features: int) -> None:
+        fitting = int(np.sqrt(memory_limit() / 2 / _BYTES_PER_ENTRY))
+        require_memory(
+            _BYTES_PER_ENTRY * n_features**2,
+            f"{type(self).__name__} on {n_features} features",
+            f"Reduce them first: PCA(n_components={fitting}) would fit. SLLC needs no such matrix.",
         )
 
     def _place(self, X: Any) -> Floats:

@@ -1,4 +1,4 @@
-"""LMNN's inner loops: find the pairs that may violate a margin, and sum their hinges."""
+"""LMNN's inner loops: find target neighbours and the pairs that may violate a margin, and sum their hinges."""
 
 import numpy as np
 
@@ -9,26 +9,21 @@ from goodsim.support.memory import require_memory
 _TILE = 256
 
 
-def find_near_pairs(points: Floats, class_ends: Ints, radii: Floats, watched: Ints) -> Ints:
-    """Pairs (i, l) of different classes, i < l, whose squared distance is under either's radius.
+def find_near_pairs(points: Floats, class_ends: Ints, radii: Floats, room: int) -> Ints | None:
+    """Pairs (i, l) of different classes, i < l, whose squared distance is under either's radius; None if over `room`.
 
     Rows are sorted by class, and `class_ends[i]` is the first row of a later class than row i's.
     """
-    norms = squared_row_norms(points)
-    room = max(2 * len(watched), 100 * len(points))
-    while True:
-        require_memory(8 * room, "LMNN: the list of impostors", "Fit it on a sample of the rows.")
-        pairs = np.empty((room, 2), np.int32)
-        count = _scan(points, norms, class_ends, radii, pairs)
-        if count <= room:
-            return pairs[:count]
-        room = count
+    require_memory(8 * room, "LMNN: the list of impostors", "Fit it on a sample of the rows.")
+    pairs = np.empty((room, 2), np.int32)
+    count = _scan(points, squared_row_norms(points), class_ends, radii, pairs)
+    return pairs[:count] if count <= room else None
 
 
 @kernel
 def _scan(points: Floats, norms: Floats, class_ends: Ints, radii: Floats, pairs: Ints) -> int:
     n, count, top = len(points), 0, 0
-    while class_ends[top] < n:
+    while class_ends[top] < n and count <= len(pairs):
         bottom = min(top + _TILE, class_ends[top])
         for start in range(class_ends[top], n, _TILE):
             stop = min(start + _TILE, n)
@@ -55,6 +50,22 @@ def _distance(points: Floats, first: int, second: int) -> float:
     for axis in range(points.shape[1]):
         total += (points[first, axis] - points[second, axis]) ** 2
     return total
+
+
+@kernel
+def nearest_others(points: Floats, count: int) -> Ints:
+    """Each row's `count` nearest other rows, nearest first, by comparing all pairs. Ties go to the earlier row."""
+    found, distances = np.zeros((len(points), count), np.int64), np.empty(count)
+    for row in range(len(points)):
+        distances[:] = np.inf
+        for other in range(len(points)):
+            distance, place = _distance(points, row, other), count - 1
+            if other != row and distance < distances[place]:
+                while place and distances[place - 1] > distance:
+                    distances[place], found[row, place] = distances[place - 1], found[row, place - 1]
+                    place -= 1
+                distances[place], found[row, place] = distance, other
+    return found
 
 
 @kernel

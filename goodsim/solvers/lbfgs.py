@@ -16,7 +16,8 @@ def minimise(
     """The last point, the number of steps, and whether the loss stalled before `max_steps`."""
     history: list[float] = []
     # SciPy's first step has length 1, so measure in units in which that is a modest move.
-    unit = 0.05 * float(np.linalg.norm(start)) or 1.0
+    # A power of two scales without rounding, so `loss` can recognise the point that it saw last.
+    unit = 2.0 ** round(np.log2(0.05 * float(np.linalg.norm(start)) or 1.0))
 
     def flat_loss(point: Floats) -> tuple[float, Floats]:
         value, gradient = loss(unit * point.reshape(start.shape))

@@ -15,7 +15,9 @@ from goodsim.solvers.lbfgs import minimise
 from goodsim.solvers.result import Convergence, relative_gap
 from goodsim.support.arrays import Floats, Ints, squared_row_norms
 
-_WIDTHS = (1.0, 0.2, 0.04, 0.008, 0.0016, 3e-4, 6e-5, 1e-5)
+_WIDTHS = (0.2, 0.04, 0.008, 0.0016, 3e-4, 6e-5, 1e-5)
+_SETTLED_SHARE = 0.005  # a width is done with once progress falls to this share of what its smoothing costs
+_MOST_RETREATS = 10
 _REACH = 1.3  # pairs within this multiple of a point's squared margin radius are watched
 
 
@@ -43,19 +45,21 @@ def solve_lmnn(
     loss = _Loss(centred @ whitening.T, classes[order], targets, push)
     components = np.eye(len(whitening)) * np.sqrt(2 / len(whitening))
     steps, budget, converged, lower = 0, 5, False, 0.0
-    loss.watch(components)
+    loss.watch(components, components)
     for width in _WIDTHS:
         loss.width, settled = width, False
         while not settled and steps < max_steps:
             # Short runs at first: the watched pairs go stale while L moves fast.
             limit = min(max_steps - steps, budget)
-            components, taken, settled = minimise(loss, components, tol * max(1, 30 * width), limit)
+            enough = max(tol, _SETTLED_SHARE * push * loss.blur / loss.exact) if loss.exact else tol
+            reached, taken, settled = minimise(loss, components, enough, limit)
             steps, budget = steps + taken, min(2 * budget, 100)
-            settled &= loss.watch(components) <= tol * loss.exact
-            if settled and (revived := _revive(loss, components, tol * max(1, 30 * width))) is not None:
+            components, missed = loss.watch(reached, components)
+            settled &= components is reached and missed <= enough * loss.exact
+            if settled and (revived := _revive(loss, components, enough)) is not None:
                 components, settled = revived, False
         lower = max(lower, loss.lower_bound())
-        converged = settled and push * loss.blur <= tol * loss.exact + 1e-9
+        converged = settled and enough <= tol and push * loss.blur <= tol * loss.exact + 1e-9
         if converged or steps >= max_steps:
             break
     return LmnnSolution(
@@ -107,10 +111,18 @@ class _Loss:
         self.class_ends = np.searchsorted(classes, classes, side="right")
         self.width, self.exact = _WIDTHS[0], np.inf
         self.pairs: Ints = np.zeros((0, 2), np.int32)
+        self._last_question: tuple[float, Ints, Floats] = (0.0, self.pairs, np.zeros(0))
         differences = _target_differences(X, targets)
         self.pull = (1 - push) * differences.T @ differences
 
     def __call__(self, components: Floats) -> tuple[float, Floats]:
+        width, pairs, point = self._last_question
+        if width != self.width or pairs is not self.pairs or not np.array_equal(point, components):
+            self._last_question = self.width, self.pairs, components.copy()
+            self._last_answer = self._evaluate(components)
+        return self._last_answer
+
+    def _evaluate(self, components: Floats) -> tuple[float, Floats]:
         self.mapped = self.X @ components.T
         smooth, exact, self.blur, self.weight, forces = hinge_terms(
             self.mapped, self.mapped, self.targets, self.pairs, self.width
@@ -120,17 +132,28 @@ class _Loss:
         self.exact = pull + self.push * exact
         return pull + self.push * smooth, 2 * (pulled + self.push * forces.T @ self.X)
 
-    def watch(self, components: Floats) -> float:
-        """Renew the watched pairs from all pairs, and return the loss that the old ones were missing."""
+    def watch(self, components: Floats, last: Floats) -> tuple[Floats, float]:
+        """Renew the watched pairs from all pairs. Returns the point, and the loss that the old pairs were missing.
+
+        With few pairs watched, the pull can collapse the map until every pair is near. So where their number would
+        leap, the point retreats towards the `last` one.
+        """
+        room, retreats = max(4 * len(self.pairs), 50 * len(self.X)), 0
+        while True:
+            self(components)
+            radii = np.zeros(len(self.X))
+            for column in self.targets.T:
+                distances = squared_row_norms(self.mapped - self.mapped[column])
+                radii = np.maximum(radii, np.where(column >= 0, _REACH * (1 + distances), 0))
+            if (pairs := find_near_pairs(self.mapped, self.class_ends, radii, room)) is not None:
+                break
+            if components is last or retreats == _MOST_RETREATS:
+                room *= 4
+            else:
+                components, retreats = 0.8 * components + 0.2 * last, retreats + 1
+        before, self.pairs = self.exact, pairs
         self(components)
-        before = self.exact
-        radii = np.zeros(len(self.X))
-        for column in self.targets.T:
-            distances = squared_row_norms(self.mapped - self.mapped[column])
-            radii = np.maximum(radii, np.where(column >= 0, _REACH * (1 + distances), 0))
-        self.pairs = find_near_pairs(self.mapped, self.class_ends, radii, self.pairs)
-        self(components)
-        return self.exact - before
+        return components, self.exact - before
 
     def push_gradient(self) -> Floats:
         """The gradient in M of the push term, at the last point evaluated."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from goodsim.support.arrays import Floats, Ints
+from goodsim.support.memory import require_memory
 
 
 @dataclass(frozen=True)
@@ -33,4 +34,7 @@ class MarginMatrix:
         return pull if self.right is None else self.right @ pull
 
     def whole(self) -> Floats:
+        """For the literal solver only, which makes several more copies."""
+        n, m = self.shape
+        require_memory(100 * n * m, f"The whole map of {n} rows on {m} landmarks in cvxpy", 'Use solver="fast".')
         return self.block(slice(None), np.arange(self.shape[1]))

@@ -1,6 +1,8 @@
 """Refuse work that cannot fit in memory, before it starts."""
 
+import math
 import os
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -15,10 +17,10 @@ _ALWAYS_FITS = 1e6
 def memory_limit() -> float:
     """Bytes that this process may use: the user's setting, else the least of machine, container and SLURM job."""
     if setting := os.environ.get(LIMIT_VARIABLE):
-        try:
-            return float(setting) * 1e9
-        except ValueError:
-            raise InputError(f'{LIMIT_VARIABLE}: "{setting}" is not a number. Give gigabytes, such as 8.') from None
+        with suppress(ValueError):
+            if 0 < float(setting) < math.inf:
+                return float(setting) * 1e9
+        raise InputError(f'{LIMIT_VARIABLE}: "{setting}" is not a positive number. Give gigabytes, such as 8.')
     limits = [psutil.virtual_memory().total]
     limits += [
         int(text) for path in _CONTAINER_LIMITS if path.is_file() and (text := path.read_text().strip()).isdigit()

@@ -1,5 +1,7 @@
 """Count the repeats in each row of a ragged array, without the sort that SciPy's `sum_duplicates` needs."""
 
+from typing import Any
+
 import numpy as np
 from scipy import sparse
 
@@ -9,7 +11,7 @@ from goodsim.support.compiled import kernel
 
 def tally(starts: Ints, codes: Ints, shares: Floats | None, n_codes: int) -> sparse.csr_array:
     """Row p counts the values of `codes[starts[p]:starts[p + 1]]`, each with its share or 1. Columns are unsorted."""
-    index = np.int32 if max(len(codes), len(starts), n_codes) < 2**31 else np.int64
+    index: Any = np.int32 if max(len(codes), len(starts), n_codes) < 2**31 else np.int64
     counts, columns, ends = np.zeros(len(codes)), np.empty(len(codes), index), np.zeros(len(starts), index)
     _tally(starts, codes, shares, np.zeros(n_codes, np.uint64), counts, columns, ends)
     return sparse.csr_array((counts[: ends[-1]], columns[: ends[-1]], ends), shape=(len(starts) - 1, n_codes))
