@@ -88,3 +88,11 @@ def test_the_feature_map_follows_the_protocol(seed, d):
     ball, box = FeatureMap("kpca-ball").fit_transform(X), FeatureMap("kpca-box").fit_transform(X)
     assert np.abs(ball) == pytest.approx(np.abs(projected) / np.linalg.norm(projected, axis=1).max(), abs=1e-6)
     assert (box.min(axis=0), box.max(axis=0)) == (pytest.approx(-1 / k), pytest.approx(1 / k))
+
+
+def test_a_kernel_pca_that_cannot_fit_is_refused_with_a_size_that_can(monkeypatch):
+    monkeypatch.setenv("GOODSIM_MEMORY_GB", "0.003")
+    X, _ = blobs(0, n=500)
+    with pytest.raises(InputError, match="max_rows=250 would fit"):
+        FeatureMap().fit(X)
+    assert FeatureMap(max_rows=250).fit(X).n_kernel_rows_ == 250

@@ -15,12 +15,17 @@ from goodsim import (
     ITML,
     LMNN,
     SLLC,
+    AveragingClassifier,
     Cosine,
     FeatureMap,
     Gaussian,
     Levenshtein,
+    LocalGaussian,
     NeighborsClassifier,
+    NGrams,
+    Sigmoid,
     SparseLinearClassifier,
+    StochasticEdit,
 )
 from goodsim.support.errors import InputError
 
@@ -66,6 +71,8 @@ AWKWARD = {
     "float32": lambda X, y: (X.astype(np.float32), y),
     "uint8": lambda X, y: (np.clip(128 + 8 * X, 0, 255).astype(np.uint8), y),
     "Boolean labels": lambda X, y: (X, y > 0),
+    "0/1 labels": lambda X, y: (X, (y > 0).astype(np.uint8)),
+    "labels held as objects": lambda X, y: (X, pd.Series(y > 0, dtype=object)),
     "text labels": lambda X, y: (pd.DataFrame(X, columns=list("abcd")), pd.Series(np.where(y > 0, "yes", "no"))),
     "a class of one": lambda X, y: (X, np.append(7, y[1:])),
     "a class of three": lambda X, y: (X, np.append([7, 7, 7], y[3:])),
@@ -83,11 +90,63 @@ def test_awkward_data_is_still_learned(similarity, case):
     else:
         uncontradicted = slice(9, 60)
         model = SparseLinearClassifier(similarity, lam=0.01).fit(X, y)
-        assert model.score(X[uncontradicted], y[uncontradicted]) > 0.85
+        assert np.mean(model.predict(X[uncontradicted]) == y[uncontradicted]) > 0.85
+
+
+OTHER_VECTOR_MODELS = [
+    *(NeighborsClassifier(similarity) for similarity in (Gaussian(), LMNN(), ITML())),
+    # Balanced, it would weigh a class of one like any other, as it is defined to.
+    AveragingClassifier(Gaussian(scale=0.5), balanced=False),
+    SparseLinearClassifier(LocalGaussian(), lam=0.01),
+    SparseLinearClassifier([Cosine(), Gaussian()], lam=0.01),
+    make_pipeline(FeatureMap("original"), SparseLinearClassifier(Sigmoid(), lam=0.01)),
+    make_pipeline(FeatureMap(), SparseLinearClassifier(SLLC(), lam=0.01)),
+]
+
+
+@pytest.mark.parametrize("case", AWKWARD)
+@pytest.mark.parametrize("model", OTHER_VECTOR_MODELS, ids=lambda model: "".join(repr(model).split()))
+def test_awkward_data_is_learned_by_the_other_models_and_labels_come_back_as_given(model, case):
+    X, y = AWKWARD[case](*blobs(0, gap=3))
+    predicted, y = clone(model).fit(X, y).predict(X), np.asarray(y)
+    assert set(predicted.tolist()) <= set(y.tolist())
+    assert np.mean(predicted[9:60] == y[9:60]) > 0.85
+
+
+@pytest.mark.parametrize("size", [1, 3])
+def test_a_member_of_a_small_class_is_never_its_own_target_neighbour(size):
+    X, y = blobs(0)
+    X[:size], y[:size] = X[0], 7
+    targets = LMNN(n_neighbors=3).fit(X, y).targets_
+    assert [set(row) - {-1} for row in targets[:size]] == [set(range(size)) - {row} for row in range(size)]
+
+
+ITEM_SIMILARITIES = [Levenshtein(), GESL(), GESL(pairing="levenshtein"), StochasticEdit(), NGrams(), NGrams(SLLC())]
+
+
+@pytest.mark.parametrize("labels", [(-1, 1), (0, 1), (False, True), ("007", "NA")], ids=repr)
+@pytest.mark.parametrize("similarity", ITEM_SIMILARITIES, ids=repr)
+def test_the_type_of_the_labels_changes_no_prediction_on_strings(similarity, labels):
+    X, y = words(0)
+    expected = SparseLinearClassifier(similarity).fit(X, y).predict(X)
+    found = SparseLinearClassifier(similarity).fit(X, [labels[code] for code in y]).predict(X)
+    assert found.tolist() == [labels[code] for code in expected]
+
+
+@pytest.mark.parametrize("gap", [None, np.nan, pd.NA, 3], ids=repr)
+def test_a_gap_or_a_number_among_text_labels_is_named(gap):
+    with pytest.raises(InputError, match="row 2"):
+        SLLC().fit(blobs(0)[0], pd.Series(["a", "b", gap, "a"] * 15, dtype=object))
+
+
+@pytest.mark.parametrize("estimator", [GESL(), StochasticEdit(), SparseLinearClassifier(Levenshtein())], ids=repr)
+def test_one_class_of_strings_is_refused(estimator):
+    with pytest.raises(InputError, match="one class only"):
+        estimator.fit(words(0)[0], np.ones(40))
 
 
 @pytest.mark.parametrize("kind", CLASSIFIERS)
-@pytest.mark.parametrize("similarity", [Levenshtein(), GESL()], ids=repr)
+@pytest.mark.parametrize("similarity", ITEM_SIMILARITIES, ids=repr)
 def test_strings_come_in_any_container_and_may_carry_both_labels(kind, similarity):
     X, y = words(0)
     X, y = [*X, "", "", X[0], "zz"], [*y, 0, 1, 1, 2]
@@ -97,7 +156,9 @@ def test_strings_come_in_any_container_and_may_carry_both_labels(kind, similarit
         assert (kind(similarity).fit(container, y).predict(container) == expected).all()
 
 
-@pytest.mark.parametrize("estimator", [SLLC(), LMNN(), ITML(), *(kind() for kind in CLASSIFIERS)], ids=repr)
+@pytest.mark.parametrize(
+    "estimator", [SLLC(), LMNN(), ITML(), AveragingClassifier(), *(kind() for kind in CLASSIFIERS)], ids=repr
+)
 def test_one_class_is_refused(estimator):
     with pytest.raises(InputError, match="one class only"):
         estimator.fit(blobs(0)[0], np.ones(60))

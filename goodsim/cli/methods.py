@@ -10,7 +10,7 @@ from goodsim.support.errors import InputError
 LEARNED = {"vectors": "sllc", "strings": "gesl", "trees": "gesl"}
 _ON_ITEMS = ("levenshtein", "gesl", "ngram-logistic", "baseline-majority")
 SUITABLE = {
-    "vectors": ("ki", "sllc", "lmnn", "itml", "baseline-logistic", "baseline-svm", "baseline-majority"),
+    "vectors": ("ki", "sllc", "lmnn", "itml", "baseline-logistic", "rbf-svm", "baseline-majority"),
     "strings": _ON_ITEMS,
     "trees": _ON_ITEMS,
 }
@@ -22,7 +22,6 @@ _BASELINES = {
         "params": {"max_iter": 5000},
         "grid": {"C": [1, 10, 100, 1000, 10000, 100000]},
     },
-    "baseline-svm": {"label": "RBF SVM", "estimator": "sklearn.svm:SVC", "grid": {"C": [0.1, 1, 10, 100]}},
     "baseline-majority": {
         "label": "Largest class",
         "estimator": "sklearn.dummy:DummyClassifier",
@@ -47,7 +46,7 @@ def method_entries(names: list[str], kind: str, n_rows: int, configfile: Path | 
                 raise InputError(f'--method: two methods are called "{label}". Rename one.')
         elif name not in known:
             raise InputError(f'--method: "{name}" is not defined. {suggestion(name, known)} Or give file.py:Name.')
-        elif kind not in known[name].kinds and name not in SUITABLE[kind]:
+        elif kind not in known[name].kinds:
             takes = " or ".join(known[name].kinds)
             raise InputError(f'--method: "{name}" takes {takes}, and the data holds {kind}. Try {LEARNED[kind]}.')
         else:

@@ -13,6 +13,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from goodsim.support.arrays import Floats, row_blocks, squared_row_norms
 from goodsim.support.errors import InputError
+from goodsim.support.memory import memory_limit, require_memory
 
 SPACES = ("original", "kpca-ball", "kpca-box")
 
@@ -66,6 +67,11 @@ class FeatureMap(TransformerMixin, BaseEstimator):
         if n > self.max_rows:
             scaled = scaled[np.sort(check_random_state(self.random_state).choice(n, self.max_rows, replace=False))]
         self.n_kernel_rows_ = len(scaled)
+        require_memory(
+            24 * len(scaled) ** 2,
+            f"FeatureMap: kernel PCA on {len(scaled)} rows",
+            f"Sample them: max_rows={int((memory_limit() / 48) ** 0.5)} would fit.",
+        )
         self.width_ = float(pdist(scaled).mean())
         if self.width_ == 0:
             raise InputError("FeatureMap: all rows are equal, so kernel PCA has nothing to find. Check the features.")

@@ -49,7 +49,9 @@ class Wiring:
                 {folder: job for plan in self._plans.values() for folder, job in plan.downloads.items()}.values()
             )
             # Reading users' own files now shows what was left out or filled in, and stops early at a bad cell.
-            for name, job in {name: job for plan in self._plans.values() for name, job in plan.data_jobs.items()}.items():
+            for name, job in {
+                name: job for plan in self._plans.values() for name, job in plan.data_jobs.items()
+            }.items():
                 for notice in job.examples.notices if job.paths and not job.markers else ():
                     print(f"Notice, {name}: {notice}", file=sys.stderr)
 

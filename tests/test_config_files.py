@@ -1,0 +1,53 @@
+"""A config as editors save it gives the same settings, or a message that names the line."""
+
+from pathlib import Path
+
+import pytest
+from commands import call
+from shipped import ROOT, raw_config
+
+from goodsim.cli.configs import overlap_notices, read_config
+from goodsim.support.errors import InputError
+
+TEXT = "datasets:\n  mine:\n    label: Été\n    files: {no: a.txt, 1: b.txt}\n"
+BOMB = "a0: &a0 [1]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(9))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_encodings_and_line_ends_change_nothing_and_keys_stay_text(tmp_path, encoding, end):
+    (tmp_path / "c.yaml").write_bytes(TEXT.replace("\n", end).encode(encoding))
+    expected = {"label": "Été", "files": {"no": "a.txt", "1": "b.txt"}}
+    assert read_config(tmp_path / "c.yaml") == {"datasets": {"mine": expected}}
+
+
+def test_the_shipped_config_reads_as_plain_yaml_reads_it():
+    assert read_config(ROOT / "config.yaml") == raw_config()
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (TEXT.replace("    label", "\tlabel"), "line 3.*Indent with spaces"),
+        (TEXT.replace("label: ", "label:\u00a0"), "line 3.*no-break space"),
+        (TEXT + TEXT, 'line 5: "datasets" is given twice'),
+        (f"```yaml\n{TEXT}```", "line 1: it is not valid YAML"),
+        ("a: !!python/name:os.getcwd", "not valid YAML"),
+        ("# nothing yet\n", "holds no settings"),
+        ("a: " + "[" * 5000, "past the limit"),
+        ("a: &a [*a]", "past the limit"),
+        (BOMB, "past the limit"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_faulty_config_is_refused_with_its_cause(tmp_path, text, message):
+    (tmp_path / "c.yaml").write_text(text, encoding="utf-8")
+    with pytest.raises(InputError, match=message):
+        read_config(tmp_path / "c.yaml")
+    assert "c.yaml" in call("run", "--configfile", tmp_path / "c.yaml", succeeds=False).err
+
+
+def test_a_new_entry_under_a_shipped_name_is_pointed_out():
+    config = {"datasets": {"pima": {"file": "mine.csv"}}, "methods": {"sllc": {"grid": {"strength": [1]}}}}
+    (notice,) = overlap_notices(Path("c.yaml"), config)
+    assert "datasets.pima" in notice
