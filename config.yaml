@@ -25,13 +25,13 @@ experiments:
     splits: 100
   theory:
     datasets: [breast, ionosphere, pima, splice, svmguide1, cod-rna, cod-rna-holdout]
-    methods: [ki, sllc, linear-svm, rbf-svm, gaussian, gaussian-one-se, gaussians]
+    methods: [ki, sllc, linear-svm, rbf-svm, gaussian, gaussian-one-se, gaussian-budget, gaussians]
     studies:
       [certificates-breast, certificates-ionosphere, certificates-pima, certificates-splice, certificates-svmguide1,
        certificates-cod-rna, certificates-cod-rna-holdout, coverage, stability, agreement, goodness-ionosphere,
        goodness-pima, averaging, sample-sizes, useless-similarities, kernel-margin, parities, indefinite-breast,
        indefinite-ionosphere, indefinite-pima, sllc-variants-ionosphere, sllc-variants-splice, online-pima]
-    splits: 100
+    splits: 50
 
 datasets:
   breast:
@@ -240,7 +240,7 @@ methods:
     params: { dual: false }
     grid:
       C: [0.1, 1, 10, 100, 1e3, 1e4, 1e5]
-  rbf-svm:
+  rbf-svm: &rbf-svm
     label: RBF SVM
     estimator: goodsim.classifiers.svm:RbfSVM
     grid: { C: [0.1, 1, 10, 100, 1000], scale: [4, 2, 1, 0.5, 0.25] }
@@ -261,6 +261,11 @@ methods:
     grid: { scale: [4, 2, 1, 0.5, 0.25] }
     selection: one-standard-error
     keep_path: false
+  gaussian-budget:
+    <<: *gaussian
+    label: Gaussian L1, budget
+    budget: { share: 0.1, of: *rbf-svm }
+    keep_path: false
   gaussians:
     <<: *gaussian
     label: Three widths L1
@@ -268,6 +273,7 @@ methods:
     params: { scales: [0.5, 1, 2] }
     grid: {}
     landmarks: 200
+    keep_path: false
 
 studies:
   words-by-size:
@@ -382,7 +388,7 @@ studies:
   useless-similarities:
     kind: useless-similarities
     repeats: 50
-    params: { counts: [1, 4, 16, 64, 256] }
+    params: { counts: [1, 4, 16, 64, 256, 1024], gamma: 0.9, landmarks: 2, error: 0.1, most_labels: 100 }
   kernel-margin:
     kind: kernel-margin
     params: { margins: [0.05, 0.1, 0.2, 0.4, 0.8] }
@@ -405,7 +411,7 @@ studies:
     repeats: 25
     params: &sllc-variants
       methods:
-        frobenius: &variant { label: Frobenius, estimator: "goodsim:SLLC", grid: *strengths, lams: [1] }
+        frobenius: &variant { <<: *tuned-sllc, label: Frobenius, spaces: [kpca-ball] }
         l21: &selecting
           <<: *variant
           label: L2,1

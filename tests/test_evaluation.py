@@ -130,3 +130,15 @@ def test_the_kept_path_passes_through_the_chosen_model():
     chosen = (record["parameters"]["lam"], record["kernel_evaluations"], round(record["accuracy"], 4))
     assert chosen in record["details"]["path"]
     assert [lam for lam, _, _ in record["details"]["path"]] == CONFIG.methods["gaussian"].lams
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_budget_holds_the_final_model_to_a_share_of_the_rivals_cost(seed):
+    examples = Examples(*blobs(seed, n=300, d=3, gap=0.7))
+    split = prepare(examples, make_split(examples, SplitPolicy(), 0), 0)
+    svm, free = CONFIG.methods["rbf-svm"], Method(estimator="goodsim:Gaussian", classifiers=["linear"], lams=[0.01])
+    held = Method(**free.model_dump() | {"lams": [1e3, 30, 10, 3, 1, 0.01], "budget": {"share": 0.1, "of": svm}})
+    costs = [evaluate(method, split)[0]["kernel_evaluations"] for method in (held, svm, free)]
+    assert costs[0] <= 0.1 * costs[1] < costs[2]
+    (failed,) = evaluate(free.model_copy(update={"budget": held.budget}), split)
+    assert "Raise its share" in failed["message"]

@@ -37,7 +37,7 @@ def small(name):
 
 
 def run(name, X, y):
-    study, data = small(name), DataJob(name="toy", dataset=DATASET, paths={}, markers=[])
+    study, data = small(name), DataJob(name="toy", dataset=DATASET, paths={}, markers=[], code_digest="")
     vars(data)["examples"] = Examples(X, y)
     job = StudyJob(name=name, study=study, data=data if study.dataset else None, solver="fast", code_digest="")
     return list(study_seed(job, 0))

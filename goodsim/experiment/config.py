@@ -20,6 +20,13 @@ _RESERVED = ("all", "published", "download", "prepare", "fit", "study", "stamp",
              "recheck", "verify")  # fmt: skip
 
 
+class Budget(Strict):
+    """A linear classifier may cost this share of the kernel evaluations of a rival, tuned on the same rows."""
+
+    share: PositiveFloat
+    of: "Method"
+
+
 class Method(Strict):
     estimator: ImportString
     label: str | None = None
@@ -38,6 +45,7 @@ class Method(Strict):
     tuning_rows: PositiveInt | None = None
     patience: PositiveInt = 2
     keep_path: bool = False
+    budget: Budget | None = None
 
     def points(self) -> list[dict[str, Any]]:
         """The grid's points, in the order written, which is also the order that breaks ties."""

@@ -25,6 +25,11 @@ def is_similarity(estimator: Any) -> bool:
 def check_method(name: str, method: Method) -> None:
     """Fail now, not in a job, if the estimator cannot be built at some point of its grid."""
     place = f"config, methods.{name}"
+    if method.budget:
+        # A job's digest covers our own code, and of the user's only the method's.
+        if not method.budget.of.estimator.startswith(("goodsim:", "goodsim.")):
+            raise InputError(f"{place}.budget.of: the rival is not built in. Give goodsim.classifiers.svm:RbfSVM.")
+        check_method(f"{name}.budget.of", method.budget.of)
     try:
         for point in method.points():
             accepted = inspect.signature(resolve(method.estimator)).parameters

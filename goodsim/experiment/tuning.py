@@ -14,6 +14,7 @@ from goodsim.experiment.methods import build, is_similarity
 from goodsim.experiment.records import OWN_CLASSIFIER
 from goodsim.experiment.stages import Part, Stage, Training
 from goodsim.similarities.base import Fitted
+from goodsim.support.errors import InputError
 from goodsim.support.reuse import shared_work
 
 
@@ -47,15 +48,22 @@ class Tuner:
     seed: int
     solver: str = "fast"
     unconverged_fits: int = field(default=0, init=False)
+    _most_evaluations: float = field(default=np.inf, init=False)
 
     def fit(self, training: Training) -> dict[str, Choice]:
         """The model that validation chooses, for each classifier."""
+        self._most_evaluations = self._budget(training)
         whole = training.tuning.pooled() if self.method.pool_rows else training.tuning
         stage, validation = whole.head(self.method.tuning_rows), training.validation
         contenders: dict[str, list[Choice]] = {}
         with shared_work():
             for classifier, candidate in self._candidates(stage, validation):
                 contenders[classifier] = self._near_best([*contenders.get(classifier, []), candidate], len(validation))
+        if self.method.budget and "linear" not in contenders:
+            raise InputError(
+                f"budget: no linear classifier costs {self._most_evaluations:g} kernel evaluations or fewer. "
+                "Raise its share, add a larger λ to lams, or use a space without KPCA."
+            )
         # The sparsest contender, then the first in the grid.
         best = {
             name: min(choices, key=lambda choice: _rank(choice, training.final, self.method.selection))
@@ -72,6 +80,18 @@ class Tuner:
         part = (stage.pooled() if self.method.pool_rows else stage).classifier
         for model in self._path(choice.similarity, part, choice.space, self.method.lams):
             yield replace(choice, model=model)
+
+    def _budget(self, training: Training) -> float:
+        if self.method.budget is None:
+            return np.inf
+        choices = Tuner(self.method.budget.of, self.seed, self.solver).fit(training)
+        cost = (choices.get("linear") or next(iter(choices.values()))).kernel_evaluations(training.final)
+        if cost is None:
+            raise InputError("budget: the rival has no landmarks to count. Give goodsim.classifiers.svm:RbfSVM.")
+        return self.method.budget.share * cost
+
+    def _is_affordable(self, choice: Choice, stage: Stage) -> bool:
+        return (choice.kernel_evaluations(stage) or 0) <= self._most_evaluations
 
     def _near_best(self, choices: list[Choice], n_validation: int) -> list[Choice]:
         top = max(choice.validation_accuracy for choice in choices)
@@ -93,7 +113,11 @@ class Tuner:
                     record, stalled = -1.0, 0
                     for model in self._path(estimator, stage.classifier, space, self.method.lams):
                         accuracy = _accuracy(model, validation, space)
-                        yield "linear", Choice(model, space, point, accuracy, estimator)
+                        if not self._is_affordable(
+                            candidate := Choice(model, space, point, accuracy, estimator), stage
+                        ):
+                            break
+                        yield "linear", candidate
                         # A full-rank map grows dense and slow at small λ, so its path ends when it stops gaining.
                         if len(model.landmark_indices_) and not model.is_low_rank_:
                             record, stalled = max(record, accuracy), 0 if accuracy > record else stalled + 1
@@ -113,6 +137,11 @@ class Tuner:
             for model in self._path(estimator, stage.classifier, choice.space, lams):
                 if len(model.landmark_indices_) or not choice.n_landmarks:
                     break
+            # More rows can take more landmarks. If they break the budget, go back up the path.
+            for lam in sorted(lam for lam in self.method.lams if lam > model.lam):
+                if self._is_affordable(replace(choice, model=model), stage):
+                    break
+                model = next(self._path(estimator, stage.classifier, choice.space, [lam]))
         similarity = None if classifier == OWN_CLASSIFIER else estimator
         return Choice(model, choice.space, choice.point, choice.validation_accuracy, similarity)
 

@@ -1,7 +1,7 @@
 """Bounds on the true error from the training rows alone. The test rows only check them."""
 
 from collections.abc import Iterator
-from typing import Any, ClassVar, Self
+from typing import ClassVar, Self
 
 import numpy as np
 from pydantic import PositiveInt, model_validator
@@ -54,49 +54,55 @@ class Certificates(Procedure):
             raise InputError(f"config, studies.{job.name}: SLLC's bounds are for two classes. Change dataset.")
         split = make_split(examples, policy, seed)
         rows = np.concatenate([part for part in (split.similarity, split.fit, split.validation) if part is not None])
-        training, test = Examples(examples.X[rows], examples.y[rows]), (examples.X[split.test], examples.y[split.test])
+        training = Examples(examples.X[rows], examples.y[rows])
 
-        def set_aside(size: float) -> Split:
-            """The training rows dealt again. Those that are set aside take the role `test`."""
+        def set_aside(size: float) -> tuple[Ints, Ints, Ints]:
+            """The training rows dealt again: for fitting, for validation, and aside."""
             again = SplitPolicy(test=size, keep_duplicates_together=policy.keep_duplicates_together)
-            return make_split(training, again, seed)
+            dealt = make_split(training, again, seed)
+            return rows[dealt.fit], rows[dealt.validation], rows[dealt.test]
 
         n_feature_rows = min(self.most_feature_rows, round(self.feature_share * len(rows)))
         for record in (
-            *self._held_out(training, set_aside(self.held_out), test, seed, job.solver),
-            *self._on_the_sample(training, set_aside(n_feature_rows), test, seed, job.solver),
+            *self._held_out(examples, set_aside(self.held_out), split.test, seed, job.solver),
+            *self._on_the_sample(examples, set_aside(n_feature_rows), split.test, seed, job.solver),
         ):
             yield record | {"classifier": "linear", "n_test": len(split.test), "delta": self.delta}
 
-    def _held_out(self, training: Examples, split: Split, test: Any, seed: int, solver: str) -> Iterator[Record]:
-        # The new rows go through the feature map together, and are parted again below.
-        n, n_held = len(training.y), len(split.test)
-        joined = Examples(np.vstack([training.X, test[0]]), np.concatenate([training.y, test[1]]))
-        new_rows = np.append(split.test, np.arange(n, len(joined.y)))
-        prepared = prepare(joined, Split(split.fit, split.validation, new_rows), seed)
+    def _held_out(
+        self, examples: Examples, roles: tuple[Ints, Ints, Ints], test: Ints, seed: int, solver: str
+    ) -> Iterator[Record]:
+        fit, validation, aside = roles
+        # Both kinds of new rows go through the fitted feature map together, and are then parted again.
+        prepared, n_held = prepare(examples, Split(fit, validation, np.append(aside, test)), seed), len(aside)
         held_out, tested = prepared.test.rows(slice(n_held)), prepared.test.rows(slice(n_held, None))
         for name, method in self.methods.items():
             choices = Tuner(method, seed, solver).fit(prepared.training)
             choice = choices.get("linear") or next(iter(choices.values()))
             bound = theory.error_certificate(choice.model, held_out.spaces[choice.space], held_out.y, self.delta)
-            yield _record(name, "held-out", choice, tested) | {"n_train": n - n_held, "bound": bound}
+            yield _record(name, "held-out", choice, tested) | {
+                "n_train": prepared.training.final.n_rows,
+                "bound": bound,
+            }
 
-    def _on_the_sample(self, training: Examples, split: Split, test: Any, seed: int, solver: str) -> Iterator[Record]:
-        features, spaces = FeatureMap(random_state=seed), tuple(self.sllc.spaces)
+    def _on_the_sample(
+        self, examples: Examples, roles: tuple[Ints, Ints, Ints], test: Ints, seed: int, solver: str
+    ) -> Iterator[Record]:
+        fit_rows, validation_rows, aside = roles
+        features, spaces, raw = FeatureMap(random_state=seed), tuple(self.sllc.spaces), examples.as_known_from(aside)
         # SLLC's predictions do not depend on the scale, and its stability bounds are least when the ball is filled.
         radii = {
             space: np.linalg.norm(rows, axis=1).max() or 1.0
-            for space, rows in features.fit_spaces(training.X[split.test], spaces).items()
+            for space, rows in features.fit_spaces(raw[aside], spaces).items()
         }
 
-        def mapped(X: Floats, y: Ints) -> Part:
-            found = features.transform_spaces(X, spaces)
-            return Part({space: into_unit_ball(rows / radii[space]) for space, rows in found.items()}, y)
+        def mapped(chosen: Ints) -> Part:
+            found = features.transform_spaces(raw[chosen], spaces)
+            return Part({space: into_unit_ball(found[space] / radii[space]) for space in spaces}, examples.y[chosen])
 
-        order = np.concatenate([split.fit, split.validation])
-        sample, tested = mapped(training.X[order], training.y[order]), mapped(*test)
-        fit, validation = sample.rows(slice(len(split.fit))), sample.rows(slice(len(split.fit), None))
-        stages = Training(Stage(fit, fit, len(split.test)), validation, Stage(sample, sample, len(split.test)))
+        sample, tested = mapped(np.append(fit_rows, validation_rows)), mapped(test)
+        fit, validation = sample.rows(slice(len(fit_rows))), sample.rows(slice(len(fit_rows), None))
+        stages = Training(Stage(fit, fit, len(aside)), validation, Stage(sample, sample, len(aside)))
         choice = Tuner(self.sllc, seed, solver).fit(stages)["linear"]
         X, y, n = sample.spaces[choice.space], sample.y, len(sample)
         n_choices = len(spaces) * len(self.sllc.points()) * len(self.sllc.lams)
