@@ -95,8 +95,6 @@ def test_awkward_data_is_still_learned(similarity, case):
 
 OTHER_VECTOR_MODELS = [
     *(NeighborsClassifier(similarity) for similarity in (Gaussian(), LMNN(), ITML())),
-    # Balanced, it would weigh a class of one like any other, as it is defined to.
-    AveragingClassifier(Gaussian(scale=0.5), balanced=False),
     SparseLinearClassifier(LocalGaussian(), lam=0.01),
     SparseLinearClassifier([Cosine(), Gaussian()], lam=0.01),
     make_pipeline(FeatureMap("original"), SparseLinearClassifier(Sigmoid(), lam=0.01)),
@@ -111,6 +109,15 @@ def test_awkward_data_is_learned_by_the_other_models_and_labels_come_back_as_giv
     predicted, y = clone(model).fit(X, y).predict(X), np.asarray(y)
     assert set(predicted.tolist()) <= set(y.tolist())
     assert np.mean(predicted[9:60] == y[9:60]) > 0.85
+
+
+@pytest.mark.parametrize("case", AWKWARD)
+def test_on_awkward_data_averaging_still_takes_the_most_similar_class(case):
+    # It optimises nothing, and a class of one can draw many points, so its definition is the oracle.
+    X, y = AWKWARD[case](*blobs(0, gap=3))
+    K, labels = Gaussian().fit(X).pairwise(X, X), sorted(set(y))
+    means = np.array([K[:, np.asarray(y) == label].mean(axis=1) for label in labels])
+    assert AveragingClassifier(Gaussian()).fit(X, y).predict(X).tolist() == [labels[at] for at in means.argmax(axis=0)]
 
 
 @pytest.mark.parametrize("size", [1, 3])
