@@ -151,3 +151,11 @@ def test_token_lists_and_decomposed_accents_work_like_strings():
 def test_bad_strings_are_named(X, message):
     with pytest.raises(InputError, match=message):
         Levenshtein().fit(X)
+
+
+@pytest.mark.parametrize("beta", [1e-3, 1e-7])
+def test_gesl_converges_on_long_strings_over_few_symbols(beta):
+    rng, y = np.random.default_rng(0), np.arange(40) % 2
+    X = ["".join(rng.choice(list("abc"), 80, p=[0.4, 0.3 + 0.1 * label, 0.3 - 0.1 * label])) for label in y]
+    fast, literal = (GESL(beta, 0.1, 20, "levenshtein", solver=solver).fit(X, y) for solver in ("fast", "cvxpy"))
+    assert fast.convergence_.objective == pytest.approx(literal.convergence_.objective, rel=1e-4)

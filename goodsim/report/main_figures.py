@@ -39,7 +39,8 @@ def sparsity_figure(results: Results) -> Iterator[tuple[str, Figure]]:
     for axis in axes[-2:]:
         axis.set_xlabel("landmarks")
     figure.supylabel("test accuracy, %", fontsize=7)
-    figure.legend(handles.values(), handles.keys(), loc="outside lower center", ncols=3)
+    n_columns = 3 if max(map(len, handles)) <= 15 else 2
+    figure.legend(handles.values(), handles.keys(), loc="outside lower center", ncols=n_columns)
     yield "accuracy-sparsity", figure
 
 

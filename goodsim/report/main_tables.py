@@ -75,7 +75,9 @@ def detail_tables(results: Results) -> Iterator[Table]:
             "Landmarks",
             "Kernel evaluations",
         ]
-        note = f"{_BOLD} Kernel evaluations are for one prediction, and include those of the KPCA projection."
+        note = f"{_BOLD} Kernel evaluations are for one prediction" + (
+            ", and include those of the KPCA projection." if name == "vectors" else "."
+        )
         if rows:
             yield Table(
                 name, f"Accuracy and cost on {kinds[0]}", header, rows, " ".join([note, *_notes(results, datasets)]), 3

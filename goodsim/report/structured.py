@@ -46,7 +46,9 @@ def tables(results: Results) -> Iterator[Table]:
                 "With a positive weight, resembling the prototype speaks for the class; with a negative one, against "
                 "it."
             )
-            yield Table(f"prototypes-{dataset}", title, ["Method", "Prototype", "Class", "Weight"], lines, note, 3)
+            yield Table(
+                f"prototypes-{dataset}", title, ["Method", "Prototype", "Weight is for", "Weight"], lines, note, 3
+            )
 
 
 def figures(results: Results) -> Iterator[tuple[str, Figure]]:

@@ -24,7 +24,8 @@ COLOURS = [
     "#999933",
     "#888888",
 ]
-_METHOD_COLOURS = {"ki": 0, "sllc": 1, "lmnn": 2, "itml": 3, "levenshtein": 5, "gesl": 4, "ngram-logistic": 6}
+_METHOD_COLOURS = {"ki": 0, "sllc": 1, "lmnn": 2, "itml": 3, "levenshtein": 5, "gesl": 4, "ngram-logistic": 6,
+                   "stochastic": 7, "gesl-mean": 8, "gesl-ngrams": 9, "ngram-sllc": 10}  # fmt: skip
 STYLE: Any = {
     "font.size": 7, "axes.titlesize": 7, "figure.titlesize": 8, "legend.frameon": False, "lines.linewidth": 1.1,
     "lines.markersize": 2.5, "axes.spines.top": False, "axes.spines.right": False, "axes.linewidth": 0.6,

@@ -16,8 +16,10 @@ from goodsim.solvers.edit_costs_interior import solve_interior
 from goodsim.solvers.result import Convergence, certify
 from goodsim.support.arrays import Bools, Floats, Ints
 from goodsim.support.compiled import kernel
+from goodsim.support.tally import tally
 
 _LARGEST_INTERIOR_SOLVE = 4000
+_LONG_SCRIPT = 30
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,9 @@ def solve_edit_costs(
     threshold = (low + high) / 2 if start is None else min(max(start.threshold, low), high)
     signs = np.where(same, -1.0, 1.0)
     used = np.flatnonzero(np.bincount(operations, minlength=n_operations))
+    if len(operations) > _LONG_SCRIPT * len(same):  # long scripts repeat their operations
+        counts = tally(starts, operations, shares, n_operations)
+        starts, operations, shares = counts.indptr.astype(np.uint64), counts.indices.astype(np.uint32), counts.data
     budget = 500 * len(same) + len(used) ** 3 // 80 + 10**5 if len(used) <= _LARGEST_INTERIOR_SOLVE else 2**62
     costs, threshold, objective, lower, passes = _descend(
         starts, operations, shares, signs, n_operations, float(beta), float(eta), low, high, threshold, dual,

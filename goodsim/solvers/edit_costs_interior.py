@@ -10,7 +10,7 @@ from scipy.linalg import cho_factor, cho_solve
 from goodsim.support.arrays import Floats, Ints
 from goodsim.support.compiled import kernel
 
-_MAX_STEPS = 100
+_MAX_STEPS = 300
 
 
 def solve_interior(
@@ -24,11 +24,12 @@ def solve_interior(
     # The bounds C ≥ 0, B₂ ≥ low and −B₂ ≥ −high, as G x ≥ floor.
     G = sparse.csr_array((np.append(np.ones(d + 1), -1), (np.arange(d + 2), np.append(np.arange(d + 1), d))))
     floor = np.append(np.zeros(d), [low, -high])
-    x = np.append(np.full(d, 0.1), (low + high) / 2)
+    # Start with the mean price at the threshold, and multipliers as large as the pairs' pull on each cost.
+    x = np.append(np.full(d, high * n / counts.sum()), (low + high) / 2)
     loss = np.maximum(margin - A @ x, 0) + 0.5
     # Complementary variables: the hinge's slack, the loss and the bounds' slack, against their multipliers.
-    primal = np.concatenate([loss - margin + A @ x, loss, np.full(d + 2, 0.1)])
-    dual = np.concatenate([np.full(2 * n, 0.5), np.full(d + 2, 2.5)])
+    primal = np.concatenate([loss - margin + A @ x, loss, np.maximum(G @ x - floor, 1e-3)])
+    dual = np.concatenate([np.full(2 * n, 0.5), 1 + abs(G) @ abs(transposed).sum(axis=1) / 100])
     for steps in range(_MAX_STEPS + 1):
         point = np.append(np.maximum(x[:d], 0), np.clip(x[d], low, high))
         u = dual[:n].clip(0, 1)
@@ -59,7 +60,7 @@ def solve_interior(
             length = 1 / max(1.0, -(primal_move / primal).min() / 0.995, -(dual_move / dual).min() / 0.995)
             if not is_corrector:
                 now, then = primal @ dual, (primal + length * primal_move) @ (dual + length * dual_move)
-                aim = ((then / now) ** 2 * now / len(primal) - length * primal_move * dual_move) / dual - primal
+                aim = ((then / now) ** 2 * now / len(primal) - primal_move * dual_move) / dual - primal
         x, primal, dual = x + length * move, primal + length * primal_move, dual + length * dual_move
     return point, u, objective, lower, steps
 
