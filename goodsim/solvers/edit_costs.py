@@ -20,6 +20,7 @@ from goodsim.support.tally import tally
 
 _LARGEST_INTERIOR_SOLVE = 4000
 _LONG_SCRIPT = 30
+_VISITS_PER_PAIR = 200  # descent has then cost about as much as an interior-point solve
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,9 @@ def solve_edit_costs(
     if len(operations) > _LONG_SCRIPT * len(same):  # long scripts repeat their operations
         counts = tally(starts, operations, shares, n_operations)
         starts, operations, shares = counts.indptr.astype(np.uint64), counts.indices.astype(np.uint32), counts.data
-    budget = 500 * len(same) + len(used) ** 3 // 80 + 10**5 if len(used) <= _LARGEST_INTERIOR_SOLVE else 2**62
+    budget = (
+        _VISITS_PER_PAIR * len(same) + len(used) ** 3 // 80 + 10**5 if len(used) <= _LARGEST_INTERIOR_SOLVE else 2**62
+    )
     costs, threshold, objective, lower, passes = _descend(
         starts, operations, shares, signs, n_operations, float(beta), float(eta), low, high, threshold, dual,
         tol, max_passes, budget,

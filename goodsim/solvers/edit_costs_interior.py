@@ -19,6 +19,7 @@ def solve_interior(
     """Returns x, the duals, the objective, a lower bound on it, and the number of steps."""
     n, d = counts.shape
     A = sparse.hstack([sparse.diags_array(signs) @ counts, sparse.csr_array(-signs[:, None])], format="csr")
+    A.sum_duplicates()
     transposed, margin = A.T.tocsr(), eta * (signs > 0)
     curvature = np.append(np.full(d, 2 * beta * n), 0)
     # The bounds C ≥ 0, B₂ ≥ low and −B₂ ≥ −high, as G x ≥ floor.
@@ -67,11 +68,12 @@ def solve_interior(
 
 @kernel
 def _weighted_gram(starts: Ints, columns: Ints, values: Floats, weight: Floats, size: int) -> Floats:
-    """The lower triangle of Aᵀ diag(weight) A."""
+    """The lower triangle of Aᵀ diag(weight) A, for rows with sorted, distinct columns."""
     gram = np.zeros((size, size))
     for row in range(len(weight)):
-        for one in range(starts[row], starts[row + 1]):
-            for other in range(starts[row], one + 1):
-                i, j = max(columns[one], columns[other]), min(columns[one], columns[other])
-                gram[i, j] += weight[row] * values[one] * values[other]
+        held, entries = columns[starts[row] : starts[row + 1]], values[starts[row] : starts[row + 1]]
+        for one in range(len(held)):
+            line, scaled = gram[held[one]], weight[row] * entries[one]
+            for other in range(one + 1):
+                line[np.uint64(held[other])] += scaled * entries[other]  # unsigned, so not checked for wrapping
     return gram
