@@ -134,3 +134,9 @@ def test_no_certified_row_has_fitted_the_feature_map_or_the_held_out_model(monke
     # 140 training rows: 42 held out beside the 60 test rows, or 28 for the feature map and 112 for the bound.
     assert ([len(rows) for rows in fitted], mapped) == ([69, 98, 28], [29, 42 + 60, 112, 60])
     assert [record["n_train"] for record in records] == [98, 98, 112, 112]
+
+
+def test_an_experiment_without_studies_still_gives_its_tables(results, tmp_path):
+    runs = results.main.drop(columns="study")
+    write_tables(Results(runs, [], results.manifest | {"studies": {}}), tmp_path / "tables")
+    assert (tmp_path / "tables" / "svm.md").is_file()

@@ -114,3 +114,8 @@ def test_the_svms_predict_as_scikit_learns_do():
     gaussian = Gaussian(scale=0.5).fit(X)
     K, K_new = ((gaussian.pairwise(rows, X) + 1) / 2 for rows in (X, new))
     assert (RbfSVM(scale=0.5).fit(X, y).predict(new) == SVC(kernel="precomputed").fit(K, y).predict(K_new)).all()
+
+
+def test_the_rbf_svm_names_a_lone_class():
+    with pytest.raises(InputError, match="one class"):
+        RbfSVM().fit(blobs(0)[0], np.zeros(60))

@@ -19,7 +19,8 @@ class AveragingClassifier(SimilarityClassifier):
     similarity : as for `SparseLinearClassifier`. Several similarities are averaged.
     reasonable : all training rows (None), a random share of them (a float), their indices, or a Boolean mask.
     balanced : True compares the classes' means, as in Balcan's definition and `theory.class_gaps`. False gives each
-        reasonable point the same weight, as in Bellet's and `theory.margins`.
+        reasonable point the same weight, as in Bellet's and `theory.margins`. That favours the smallest class where
+        K is mostly negative, as a narrow Gaussian is.
 
     Attributes
     ----------

@@ -35,10 +35,12 @@ def parts_of(similarity: Any) -> list[Any]:
     return getattr(similarity, "parts_", [similarity])
 
 
-def training_map(similarity: Any, X: Any, landmarks: Any) -> tuple[Floats, Floats | None, Floats]:
+def training_map(similarity: Any, X: Any, landmarks: Any, n_problems: int = 1) -> tuple[Floats, Floats | None, Floats]:
     """The map divided into [−1, 1], as (U, V) or (K, None), and the constant that divided each of its parts."""
     parts = parts_of(similarity)
-    lefts, rights, scales = zip(*(_part_map(part, X, landmarks, len(parts)) for part in parts), strict=True)
+    # Each binary problem keeps a signed copy of the map, and its transpose.
+    pair_bytes = (8 + 16 * n_problems) * len(parts)
+    lefts, rights, scales = zip(*(_part_map(part, X, landmarks, pair_bytes) for part in parts), strict=True)
     if len(parts) == 1:
         return lefts[0] / scales[0], rights[0], np.array(scales)
     if all(right is not None for right in rights):
@@ -54,7 +56,7 @@ def training_map(similarity: Any, X: Any, landmarks: Any) -> tuple[Floats, Float
     return np.hstack(wholes), None, np.array(scales)
 
 
-def _part_map(similarity: Any, X: Any, landmarks: Any, n_parts: int) -> tuple[Floats, Floats | None, float]:
+def _part_map(similarity: Any, X: Any, landmarks: Any, pair_bytes: int) -> tuple[Floats, Floats | None, float]:
     is_unit = getattr(similarity, "unit_range", False)
     if factors := thin_factors(similarity, X, landmarks):
         left, right = factors
@@ -63,9 +65,9 @@ def _part_map(similarity: Any, X: Any, landmarks: Any, n_parts: int) -> tuple[Fl
         return left, right, float(bound) or 1.0
     n, m = X.shape[0], landmarks.shape[0]
     require_memory(
-        24 * n * m * n_parts,
+        pair_bytes * n * m,
         f"The full-rank map of {n} rows on {m} landmarks",
-        f"Sample the landmarks: landmarks={max(1, int(memory_limit() / 48 / n / n_parts))} would fit.",
+        f"Sample the landmarks: landmarks={max(1, int(memory_limit() / 2 / n / pair_bytes))} would fit.",
     )
     whole = np.empty((n, m))
     for block, values in map_blocks(similarity, X, landmarks):

@@ -107,13 +107,15 @@ class SparseLinearClassifier(SimilarityClassifier):
         if is_drawn := np.isscalar(self.landmarks):
             require_positive(self, "landmarks", self.landmarks, integer=True)
             candidates = np.sort(check_random_state(self.random_state).permutation(len(candidates))[: self.landmarks])
+        problems = signs_against_rest(codes, len(self.classes_))
         scales: Floats
         if self._is_precomputed:
             left, right, scales = X[:, candidates], None, np.ones(1)
         else:
-            left, right, scales = training_map(self.similarity_, X, pool[candidates] if is_drawn else pool)
+            left, right, scales = training_map(
+                self.similarity_, X, pool[candidates] if is_drawn else pool, len(problems)
+            )
         self.is_low_rank_, self.scale_ = right is not None, float(scales[0]) if len(scales) == 1 else scales
-        problems = signs_against_rest(codes, len(self.classes_))
         return (
             [MarginMatrix(np.ascontiguousarray(left * signs[:, None]), right) for signs in problems],
             pool,

@@ -13,7 +13,7 @@ from goodsim.support.arrays import Floats, dense
 from goodsim.support.errors import InputError
 from goodsim.support.memory import require_memory
 from goodsim.support.reuse import remembered
-from goodsim.support.validation import check_vectors, require_positive
+from goodsim.support.validation import check_vectors, encode_labels, require_positive
 
 
 class RbfSVM(ClassifierMixin, BaseEstimator):
@@ -26,13 +26,14 @@ class RbfSVM(ClassifierMixin, BaseEstimator):
     def fit(self, X: Any, y: Any) -> Self:
         require_positive(self, "C", self.C)
         X = check_vectors(self, X, reset=True)
-        self.svm_ = SVC(C=self.C, gamma=0.5 / Gaussian(scale=self.scale).fit(X).width_ ** 2).fit(X, y)
-        self.classes_, self.landmark_indices_ = self.svm_.classes_, self.svm_.support_
+        self.classes_, codes = encode_labels(self, y, len(X))
+        self.svm_ = SVC(C=self.C, gamma=0.5 / Gaussian(scale=self.scale).fit(X).width_ ** 2).fit(X, codes)
+        self.landmark_indices_ = self.svm_.support_
         return self
 
     def predict(self, X: Any) -> np.ndarray:
         check_is_fitted(self)
-        return self.svm_.predict(check_vectors(self, X, reset=False))
+        return self.classes_[self.svm_.predict(check_vectors(self, X, reset=False))]
 
 
 class ClippedSVM(SimilarityClassifier):

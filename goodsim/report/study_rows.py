@@ -8,7 +8,7 @@ from goodsim.report.results import Results
 def rows_of(results: Results, kind: str) -> pd.DataFrame:
     """The rows of all studies of this kind. There may be none."""
     found = list(results.studies(kind).values())
-    return pd.concat(found) if found else results.runs.iloc[:0]
+    return pd.concat(found) if found else results.runs.iloc[:0].assign(study="")
 
 
 def trouble(rows: pd.DataFrame) -> str:
