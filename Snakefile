@@ -22,7 +22,7 @@ wiring = Wiring(
 rule all:
     default_target: True
     input:
-        f"results/{wiring.config.default}/summary.md",
+        wiring.targets(wiring.config.default),
 
 
 include: "workflow/rules/fitting.smk"

@@ -42,17 +42,21 @@ def test_ten_kills_at_random_moments_lose_nothing(tmp_path, undisturbed):
 
 
 def test_writes_that_fail_half_way_leave_no_partial_result(tmp_path, undisturbed):
-    write_study(tmp_path, small_study())
-    for most_bytes in (2_000, 40_000):  # the first cuts the plan or the splits short, the second the figures
+    def run_out_of_room():
+        def limit_files():
+            resource.setrlimit(resource.RLIMIT_FSIZE, (8000, 8000))
 
-        def fill_the_disk(most_bytes=most_bytes):
-            resource.setrlimit(resource.RLIMIT_FSIZE, (most_bytes, most_bytes))
-
-        done = subprocess.run(RUN, cwd=tmp_path, capture_output=True, text=True, preexec_fn=fill_the_disk)
+        done = subprocess.run(RUN, cwd=tmp_path, capture_output=True, text=True, preexec_fn=limit_files)
         assert done.returncode != 0
-        assert "File too large" in done.stderr
+        assert "File too large. Check the path, its permissions and the free space" in done.stderr
+
+    write_study(tmp_path, small_study() | {"batch": 3})
+    run_out_of_room()
+    assert not list(tmp_path.glob("results/_work/fits/*/*.splits"))
+    run_study(tmp_path, small_study() | {"batch": 3}, "--until", "fit")
     kept = batches(tmp_path)
-    assert kept
-    run_study(tmp_path, small_study())
-    assert kept.items() <= batches(tmp_path).items()
+    run_out_of_room()
+    assert not (tmp_path / "results/small/figures").exists()
+    run_study(tmp_path, small_study() | {"batch": 3})
+    assert batches(tmp_path) == kept != {}
     assert tables(tmp_path) == undisturbed

@@ -41,6 +41,7 @@ def test_a_second_run_does_nothing(finished):
 def test_a_changed_grid_reruns_that_method_only_and_going_back_reruns_nothing(study):
     before, first_tables, config = batches(study), tables(study), small_study()
     config["methods"]["dot"]["grid"] = {"power": [1]}
+    shutil.rmtree(study / ".snakemake")  # Snakemake's own memory must not be needed
     run_study(study, config)
     assert refitted(study, before) == ["dot 0-1", "dot 2-2"]
     assert tables(study) != first_tables

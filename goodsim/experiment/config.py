@@ -17,7 +17,7 @@ Classifier: TypeAlias = Literal["linear", "knn"]
 _AS_LIST = BeforeValidator(lambda value: value if isinstance(value, list) else [value])
 _SOME = Field(min_length=1)
 _RESERVED = ("all", "published", "download", "prepare", "fit", "study", "stamp", "records", "tables", "figures",
-             "recheck", "verify")  # fmt: skip
+             "summary", "recheck", "verify")  # fmt: skip
 
 
 class Budget(Strict):

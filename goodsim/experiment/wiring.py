@@ -3,7 +3,7 @@
 import json
 import os
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -61,6 +61,14 @@ class Wiring:
     def study_files(self, wildcards: Any) -> list[Path]:
         data = StudyJob.model_validate_json((WORK / "studies" / wildcards.study / JOB_FILE).read_bytes()).data
         return data.markers if data else []
+
+    def targets(self, experiment: str) -> Callable[[Any], list[Path]]:
+        """Snakemake overlooks a missing file behind a finished one, so a target names its stamp and batches too."""
+        return lambda _: [
+            RESULTS / experiment / "summary.md",
+            self.plan(experiment).stamp,
+            *self.plan(experiment).batches,
+        ]
 
     def stamp(self, wildcards: Any) -> Path:
         return self.plan(wildcards.experiment).stamp

@@ -73,21 +73,26 @@ rule figures:
         "python -m goodsim step figures {input} {output} > {log} 2>&1"
 
 
+rule summary:
+    input:
+        "results/{experiment}/tables",
+        "results/{experiment}/figures",
+        runs="results/{experiment}/runs.csv",
+    output:
+        "results/{experiment}/summary.md",
+    log:
+        "results/_work/logs/{experiment}/summary.log",
+    localrule: True
+    conda:
+        "../../envs/environment.yaml"
+    shell:
+        "python -m goodsim step summary {input.runs} {output} 2> {log}"
+
+
 for name in wiring.config.experiments:
 
     rule:
         name:
             name
         input:
-            f"results/{name}/tables",
-            f"results/{name}/figures",
-            runs=f"results/{name}/runs.csv",
-        output:
-            f"results/{name}/summary.md",
-        log:
-            f"results/_work/logs/{name}/summary.log",
-        localrule: True
-        conda:
-            "../../envs/environment.yaml"
-        shell:
-            "python -m goodsim step summary {input.runs} {output} 2> {log}"
+            wiring.targets(name),
