@@ -152,6 +152,10 @@ def test_explain_shows_the_prototypes_weights_and_costs_that_the_model_uses():
     assert float(cost) == pytest.approx(model.similarity_.costs_[place(old) + 1, place(new) + 1], rel=1e-3)
     Path("new.txt").write_text("aaéa\ndd字\nNA\n", encoding="utf-8")
     assert predictions("m.model", "new.txt") == ["007", "sí", *model.predict(["NA"])]
+    Path("new.csv").write_text("id,name\n1,dd字\n2,aaéa\n", encoding="utf-8")
+    assert predictions("m.model", "new.csv", "--column", "name") == ["sí", "007"]
+    Path("new.txt").write_text("item\nabc\n", encoding="utf-8")
+    assert "read as a header" in call("predict", "m.model", "new.txt").err
 
 
 def test_own_code_runs_only_when_the_user_names_it():

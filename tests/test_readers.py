@@ -150,6 +150,14 @@ def test_a_file_without_a_header_loses_no_row(tmp_path, separator):
     found = read(tmp_path, "g,?,2.5\nb,2,4\ng,7,1\n".replace(",", separator), "t.data", target=1)
     np.testing.assert_array_equal(found.X, [[np.nan, 2.5], [2, 4], [7, 1]])
     assert found.y.tolist() == ["g", "b", "g"]
+    assert read(tmp_path, "en,the\nfr,le\nen,of\nen,to\n", target=1).X.tolist() == ["the", "le", "of", "to"]
+
+
+def test_the_index_that_pandas_stores_in_parquet_is_not_the_class(tmp_path):
+    pd.read_csv(io.StringIO(TABLE)).set_axis([9, 2, 5, 1, 7]).to_parquet(buffer := io.BytesIO())
+    found = read(tmp_path, buffer.getvalue())
+    np.testing.assert_array_equal(found.X, X)
+    assert found.y.tolist() == Y
 
 
 @pytest.mark.parametrize(

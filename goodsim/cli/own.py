@@ -138,6 +138,7 @@ def predict(
     model: ModelFile,
     file: Annotated[Path, typer.Argument(help="Rows to classify. Other columns than the model's are passed over.")],
     keep: Annotated[list[str] | None, typer.Option(help="Also print this column, such as an id. Repeatable.")] = None,
+    column: Annotated[str | None, typer.Option(help="The column of strings or trees, if it has another name.")] = None,
     code: Code = None,
     format: options.Format = None,
     encoding: options.Encoding = None,
@@ -150,7 +151,7 @@ def predict(
     from goodsim.data.spec import Reading
     from goodsim.models.storage import load_model
 
-    loaded = load_model(model, code)
+    loaded = load_model(model, code).reading_from(column) if column else load_model(model, code)
     table = loaded.read(file, Reading(**options.reading_entry(context.params)))
     X, kept = loaded.schema.encode(table), [table.column(name) for name in keep or []]
     notify(table.notices)

@@ -10,7 +10,7 @@ from goodsim.data.formats.content import decode, read_bytes
 from goodsim.data.formats.delimited import names_a_column, read_delimited
 from goodsim.data.formats.learning import read_arff, read_libsvm
 from goodsim.data.formats.sequences import read_fasta, read_lines
-from goodsim.data.formats.table import Table, folded
+from goodsim.data.formats.table import Table, folded, quoted
 from goodsim.data.spec import Reading
 from goodsim.support.errors import InputError
 
@@ -55,7 +55,12 @@ def _from_text(path: Path, text: str, reading: Reading, names: set[str], items: 
     format = reading.format or _format_of(path, text, names, items)
     if format in ("csv", "tsv"):
         separator = reading.separator or ("\t" if format == "tsv" else None)
-        return read_delimited(path, text, names, separator, reading.header)
+        table = read_delimited(path, text, names, separator, reading.header)
+        if items and len(table.columns) == 1 and ".csv" not in path.name.lower() and not reading.format:
+            table.notify(
+                f"{quoted(table.columns[0].name)} was read as a header. If it is an item, set format to lines."
+            )
+        return table
     return {"arff": read_arff, "libsvm": read_libsvm, "fasta": read_fasta, "lines": read_lines}[format](path, text)
 
 

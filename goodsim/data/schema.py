@@ -163,6 +163,8 @@ def infer_schema(
 def _role(table: Table, column: Column, missing: list[str]) -> Role:
     if table.format == "libsvm":
         return "number"
+    if column.holds_floats and column is not table.columns[0] and not _ID_NAME.fullmatch(column.name):
+        return "empty" if np.isnan(column.cells).all() else "number"
     cells = [cell.removesuffix(".0") for cell in column.texts() if cell and cell not in missing]
     if not cells:
         return "empty"

@@ -1,17 +1,18 @@
 """A fitted classifier, with all that it needs to go from a file to the user's labels."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from goodsim.data.formats.table import Table
+from goodsim.data.formats.table import Table, listed
 from goodsim.data.readers import read_table
-from goodsim.data.schema import Schema
+from goodsim.data.schema import Feature, Schema
 from goodsim.data.spec import Reading
 from goodsim.support.arrays import row_blocks
+from goodsim.support.errors import InputError
 from goodsim.support.model import Strict
 
 _ROWS_AT_ONCE = 2000
@@ -48,6 +49,12 @@ class Model:
     classifier: Any
     summary: Summary
     probe: np.ndarray
+
+    def reading_from(self, column: str) -> "Model":
+        """The same model, with its strings or trees under another name."""
+        if self.schema.kind == "vectors":
+            raise InputError(f"--column: this model reads {listed(self.schema.names)} by name. Rename the columns.")
+        return replace(self, schema=self.schema.model_copy(update={"features": [Feature(name=column)]}))
 
     def read(self, path: Path | str, reading: Reading | None = None) -> Table:
         return read_table(Path(path), reading, self.schema.names, items=self.schema.kind != "vectors")

@@ -62,6 +62,7 @@ def read_parquet(path: Path, content: bytes) -> Table:
             path, sum(file.metadata.row_group(index).total_byte_size for index in range(file.num_row_groups))
         )
         stored = file.read(use_threads=False)
+        index_names = (stored.schema.pandas_metadata or {}).get("index_columns", [])
         for name, values in zip(stored.column_names, stored.columns, strict=True):
             if types.is_nested(values.type):
                 raise InputError(f"{path}, column {quoted(name)}: it holds lists or records. Flatten or remove it.")
@@ -71,6 +72,8 @@ def read_parquet(path: Path, content: bytes) -> Table:
                 columns.append(
                     text_column(name, map(_as_text, values.to_pylist()), nominal=types.is_dictionary(values.type))
                 )
+    # pandas stores its index last, where the class is looked for.
+    columns.sort(key=lambda column: column.name not in index_names)
     return Table(path, "parquet", columns, np.arange(1, stored.num_rows + 1), decimal=".")
 
 

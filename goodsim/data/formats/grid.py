@@ -88,7 +88,9 @@ def _reads_as_header(first: Row, below: list[Row]) -> bool:
     if counted:
         return False
     # In a table of text, a first row whose class comes again is data.
-    return not any(row.cells[-1].strip() == cells[-1] != "" and row.cells != first.cells for row in below)
+    others = [row for row in below if row.cells != first.cells]
+    repeats = [sum(row.cells[end].strip() == cells[end] != "" for row in others) for end in (0, -1)]
+    return repeats[0] < 2 and not repeats[1]
 
 
 def _is_number(cell: str) -> bool:
