@@ -263,7 +263,7 @@ methods:
     keep_path: false
   gaussian-budget:
     <<: *gaussian
-    label: Gaussian L1, budget
+    label: Gaussian L1, budget (post hoc)
     budget: { share: 0.1, of: *rbf-svm }
     keep_path: false
   gaussians:

@@ -4,6 +4,7 @@ import json
 import re
 import subprocess
 import sys
+from itertools import pairwise
 from pathlib import Path
 
 from goodsim.cli.configs import overlap_notices, read_config, workflow_home
@@ -64,6 +65,9 @@ def _command(arguments: list[str], folder: Path | None) -> list[str]:
         text = json.dumps(config, default=str)
         write_text(copy := work.resolve() / ".snakemake" / "goodsim" / f"{short_digest(text)}.json", text)
         copies.append(str(copy))
+    if not (here / "slurm" / "config.yaml").is_file():
+        shipped = str(workflow_home() / "workflow" / "profiles" / "slurm")
+        others = [shipped if pair == ("--profile", "slurm") else pair[1] for pair in pairwise(["", *others])]
     snakefile = ["--snakefile", str(workflow_home() / "Snakefile")]
     return [sys.executable, "-m", "snakemake", *(["--configfile", *copies] if copies else []), *snakefile, *others]
 
