@@ -21,6 +21,11 @@ def test_encodings_and_line_ends_change_nothing_and_keys_stay_text(tmp_path, enc
     assert read_config(tmp_path / "c.yaml") == {"datasets": {"mine": expected}}
 
 
+def test_accents_in_a_label_are_composed(tmp_path):
+    (tmp_path / "c.yaml").write_text("label: e\u0301", encoding="utf-8")
+    assert read_config(tmp_path / "c.yaml") == {"label": "é"}
+
+
 def test_the_shipped_config_reads_as_plain_yaml_reads_it():
     assert read_config(ROOT / "config.yaml") == raw_config()
 

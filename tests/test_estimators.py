@@ -27,6 +27,7 @@ from goodsim import (
     SparseLinearClassifier,
     StochasticEdit,
 )
+from goodsim.classifiers.svm import RbfSVM
 from goodsim.support.errors import InputError
 
 VECTOR_SIMILARITIES = [Cosine(), Gaussian(), SLLC(), LMNN(), ITML()]
@@ -99,6 +100,7 @@ OTHER_VECTOR_MODELS = [
     SparseLinearClassifier([Cosine(), Gaussian()], lam=0.01),
     make_pipeline(FeatureMap("original"), SparseLinearClassifier(Sigmoid(), lam=0.01)),
     make_pipeline(FeatureMap(), SparseLinearClassifier(SLLC(), lam=0.01)),
+    RbfSVM(),
 ]
 
 
@@ -164,7 +166,7 @@ def test_strings_come_in_any_container_and_may_carry_both_labels(kind, similarit
 
 
 @pytest.mark.parametrize(
-    "estimator", [SLLC(), LMNN(), ITML(), AveragingClassifier(), *(kind() for kind in CLASSIFIERS)], ids=repr
+    "estimator", [SLLC(), LMNN(), ITML(), AveragingClassifier(), RbfSVM(), *(kind() for kind in CLASSIFIERS)], ids=repr
 )
 def test_one_class_is_refused(estimator):
     with pytest.raises(InputError, match="one class only"):

@@ -1,6 +1,7 @@
 """Read a user's config, however an editor saved it, and lay it over the shipped one."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -103,6 +104,8 @@ def _check_nodes(path: Path, root: yaml.Node) -> None:
                     raise InputError(f'{place}: "{key.value}" is given twice. Join the two entries, or rename one.')
                 seen.add(key.value)
                 key.tag = key.tag if key.tag == _MERGE else "tag:yaml.org,2002:str"
+                if key.value in ("label", "note") and isinstance(value, yaml.ScalarNode):
+                    value.value = unicodedata.normalize("NFC", value.value)  # paths must keep their spelling
                 waiting.append((value, depth + 1))
 
 
