@@ -26,7 +26,8 @@ def _lmnn(build: Any, loss_method: str, X: list[Any], y: list[float], steps: int
     rows, labels = np.array(X), np.array(y).astype(int)
     few = np.random.default_rng(0).permutation(len(rows))[:100]
     build(max_iter=3).fit(rows[few], labels[few])
-    model, best = build(max_iter=steps), {"loss": np.inf, "components": np.eye(rows.shape[1])}
+    model = build(max_iter=steps)
+    best: dict[str, Any] = {"loss": np.inf, "components": np.eye(rows.shape[1])}
     original = getattr(model, loss_method)
 
     def watched(*arguments: Any, **options: Any) -> Any:
