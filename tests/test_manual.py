@@ -132,3 +132,11 @@ def test_the_stated_limits_are_the_codes():
     assert f"{configs.MAX_CONFIG_BYTES / 1e6:g} MB, {configs.MAX_DEPTH} levels and {configs.MAX_VALUES:,}" in page(
         "config"
     )
+
+
+@pytest.mark.parametrize("path", ["README.md", "docs/structured.md"])
+def test_the_string_and_tree_examples_learn_their_training_set(path):
+    names = {}
+    exec(re.search(r"(?s)```python\n(.*?)```", (ROOT / path).read_text(encoding="utf-8"))[1], names)
+    predicted = names["model"].predict(names.get("words") or names["trees"]).tolist()
+    assert predicted == names.get("languages", [0, 0, 0, 1, 1, 1])
