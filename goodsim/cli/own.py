@@ -76,7 +76,7 @@ def compare(
     if run_with_bar(["--cores", str(cores or "all")], out, log):
         lines = log.read_text(encoding="utf-8", errors="replace").splitlines()
         causes = [line for line in lines if line.startswith("Error: ") or " failed on " in line] or lines[-_LOG_LINES:]
-        causes = [line.removeprefix("Error: ") for line in dict.fromkeys(causes)]
+        causes = [line.removeprefix("Error: ").replace("(log: ", f"(log: {out}/") for line in dict.fromkeys(causes)]
         raise InputError("\n".join([*causes, f"The run stopped. Its log is {log}; finished jobs are kept."]))
     tables = summary.read_text(encoding="utf-8").partition("## Tables\n")[2].partition("## Figures")[0]
     print(f"{tables.strip()}\n\nTables and figures: {summary}\nTo repeat or change it: {out / 'study.yaml'}")
