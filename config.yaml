@@ -19,8 +19,8 @@ experiments:
     splits: 100
   structured:
     datasets: [words, digits, glycans]
-    methods: [levenshtein, stochastic, gesl, gesl-mean, gesl-ngrams, ngram-sllc, ngram-logistic]
-    leave_out: { digits: [gesl-mean, gesl-ngrams] } # too slow on long strings in ten classes
+    methods: [levenshtein, stochastic, gesl, gesl-mean, ngram-cosine, gesl-ngrams, ngram-sllc, ngram-logistic]
+    leave_out: { digits: [gesl-mean, ngram-cosine, gesl-ngrams] } # too slow on long strings in ten classes
     studies: [words-by-size, words-by-partners]
     splits: 100
   theory:
@@ -212,9 +212,14 @@ methods:
     label: GESL, mean script
     kinds: [strings]
     params: { n_partners: 100, scripts: all }
-    grid:
-      - { beta: 1e-4, eta: [0.3, 0.1] }
+    grid: # GESL's, with random pairs
+      - { beta: 1e-3, eta: 0.3 }
+      - { beta: 1e-4, eta: [0.3, 0.7] }
       - { beta: 1e-5, eta: 0.1 }
+  ngram-cosine:
+    <<: *levenshtein
+    label: n-gram cosine
+    estimator: goodsim:NGrams
   gesl-ngrams:
     <<: *levenshtein
     label: GESL + n-grams
@@ -224,6 +229,7 @@ methods:
     label: SLLC on n-grams
     estimator: goodsim.similarities.ngrams:ngram_sllc
     kinds: [strings, trees]
+    note: A dense linear model with a weight for each n-gram, which its one landmark hides; fitted like the logistic one.
     pool_rows: true
     grid:
       strength: [0.3, 1, 3, 10]
@@ -231,6 +237,7 @@ methods:
   ngram-logistic:
     label: n-gram logistic
     estimator: goodsim.classifiers.baselines:ngram_logistic
+    note: Fitted on the similarity's and the classifier's rows together.
     kinds: [strings, trees]
     grid:
       C: [0.1, 1, 10, 100]
@@ -283,6 +290,7 @@ studies:
       vary: similarity_rows
       values: [20, 50, 150, 500, 1500]
       curves: { levenshtein: *levenshtein, stochastic: *stochastic, gesl: *gesl, gesl-mean: *gesl-mean }
+      references: [levenshtein]
   words-by-partners:
     kind: sweep
     dataset: words

@@ -49,7 +49,8 @@ def gesl(inputs: Inputs) -> Iterator[Race]:
         lambda: solve_edit_costs(scripts.starts, scripts.operations, same, corpus.width**2, beta, eta, tol=1e-4)
     )
     peer_seconds, theirs = timed(
-        lambda: reference.gesl(counts, same, beta, eta), lambda: reference.gesl(counts[:200], same[:200], beta, eta)
+        lambda: reference.gesl(counts, same, beta, eta, tol_gap_rel=1e-4, tol_gap_abs=1e-5),
+        lambda: reference.gesl(counts[:200], same[:200], beta, eta),
     )
     objectives = [objective(ours.costs, ours.threshold)], [objective(theirs.value, theirs.threshold)]
     check, peer = no_worse(*objectives, 1e-4, ours.convergence.gap), f"{release('cvxpy')} with Clarabel"

@@ -20,13 +20,14 @@ def test_at_the_binomial_bound_so_few_errors_have_probability_delta(n, share, de
 def test_no_bound_fails_too_often_and_a_misused_one_does():
     scenarios = {
         "overfitted": {"n": 40, "dimension": 20, "separation": 1, "beta": 0.01, "gamma": 0.1},
-        "line": {"n": 1000, "dimension": 1, "separation": 2, "beta": 0.6, "gamma": 1},
+        "line": {"n": 3000, "dimension": 1, "separation": 2, "beta": 0.6, "gamma": 1},
     }
     found = {(row["setting"], row["method"]): row for row in Coverage(scenarios=scenarios, trials=100).run(None, 0)}
     allowed = stats.binom.isf(0.01, 100, 0.05)
     assert found.pop(("overfitted", CONTROL))["failures"] > 5 * allowed
     assert max(row["failures"] for row in found.values()) <= allowed
     assert max(found["line", kind]["bound"] for kind in ("held-out", "pac-bayes")) < 0.2
+    assert max(found["line", kind]["bound"] for kind in ("stability", "robustness")) < 1
 
 
 @given(seed=seeds, n_choices=st.sampled_from([1, 50]))

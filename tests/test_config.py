@@ -26,7 +26,7 @@ def plan_with(path=None, value=None, experiment="demo"):
     [
         ("miror", "x", 'miror: unknown key. Did you mean "mirror"'),
         ("datasets.rings.splt", {}, 'datasets.rings.splt: unknown key. Did you mean "split"'),
-        ("datasets.rings.file", "a.csv", "exactly one of file and load"),
+        ("datasets.rings.file", "a.csv", "exactly one of file, load"),
         ("datasets.rings.load", "nowhere.py:f", "nowhere.py: no such file"),
         ("skip", ["codrna"], 'Did you mean "cod-rna"'),
         ("solver", "mosek", "'fast' or 'cvxpy'"),

@@ -33,7 +33,7 @@ def prepared(kind="vectors", spoil=None):
     return prepare(examples, make_split(examples, policy, 3), 3)
 
 
-@pytest.mark.parametrize("name", CONFIG.experiments["paper"].methods)
+@pytest.mark.parametrize("name", CONFIG.methods)
 def test_test_rows_and_labels_change_no_fitted_model_and_no_chosen_parameter(monkeypatch, name):
     def everything_fitted(spoil):
         records = evaluate(method, prepared(method.kinds[0], spoil))
@@ -80,7 +80,7 @@ def test_sllc_costs_one_landmark_and_the_kpca_projection():
 
 
 @pytest.mark.parametrize(
-    ("estimator", "kind", "params"), [("SLLC", "vectors", {}), ("GESL", "strings", {"beta": 0.01})]
+    ("estimator", "kind", "params"), [("SLLC", "vectors", {}), ("GESL", "strings", {"beta": 0.01, "tol": 1e-9})]
 )
 def test_the_cvxpy_solver_is_used_and_agrees(estimator, kind, params):
     method = Method(estimator=f"goodsim:{estimator}", params=params, classifiers=["linear"], lams=[1])

@@ -282,3 +282,34 @@ def test_the_uci_files_give_the_rows_of_their_openml_copies(mirror, plain, arff,
     second = load(Dataset(file="-"), {"file": mirror / "openml" / f"{arff}.arff"})
     np.testing.assert_array_equal(first.X, second.X)
     assert len(set(zip(first.y, second.y, strict=True))) == 2
+
+
+def test_a_workbooks_stored_numbers_are_never_read_as_thousands(tmp_path):
+    book, buffer = openpyxl.Workbook(), io.BytesIO()
+    for row in (["stored", "typed", "y"], [6.472, "0,13", "a"], [1.125, "2,5", "b"]):
+        book.active.append(row)
+    book.save(buffer)
+    assert read(tmp_path, buffer.getvalue(), "t.xlsx").X.tolist() == [[6.472, 0.13], [1.125, 2.5]]
+
+
+def test_a_mark_that_another_column_settles_gets_a_notice(tmp_path):
+    found = read(tmp_path, "a;b;y\n6.472;0,13;p\n1.125;2,5;q\n")
+    assert found.X[0, 0] == 6472
+    assert 'read "6.472" as thousands' in " ".join(found.notices)
+
+
+def test_a_missing_code_is_matched_by_value(tmp_path):
+    assert np.isnan(read(tmp_path, "a,y\n-999.0,p\n1.5,q\n", missing=["-999"]).X[0, 0])
+
+
+@given(first=st.integers(0, 10**6), seed=st.integers(0, 100))
+def test_row_numbers_are_left_out_in_any_order_and_under_any_name(tmp_path, first, seed):
+    numbers = first + np.random.default_rng(seed).permutation(40)[:35]
+    found = read(tmp_path, "patient,a,y\n" + "".join(f"{n},{n % 7}.5,{n % 2}\n" for n in numbers))
+    assert found.X.shape == (35, 1)
+
+
+def test_labels_with_decimal_commas_and_gaps_among_categories(tmp_path):
+    found = read(tmp_path, "ward;a;y\nx;1,5;1,0\nx;2;1\n;3;0,0\nz;3;0\nz;3;0\nx;3;1\n")
+    assert len(set(found.y)) == 2
+    assert '1 missing cell(s) in "ward"' in " ".join(found.notices)

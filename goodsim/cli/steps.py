@@ -6,8 +6,7 @@ from typing import TypeVar
 import typer
 from pydantic import BaseModel
 
-from goodsim.experiment.digests import fitting_digest
-from goodsim.experiment.jobs import JOB_FILE, DataJob, DownloadJob, FitJob, RecordsJob, StudyJob, VerifyJob
+from goodsim.experiment.jobs import JOB_FILE, DataJob, DownloadJob, FitJob, FittingJob, RecordsJob, StudyJob, VerifyJob
 from goodsim.support.errors import InputError
 from goodsim.support.files import file_sha256, write_text
 
@@ -17,11 +16,8 @@ Job = TypeVar("Job", bound=BaseModel)
 
 def _job(kind: type[Job], folder: Path) -> Job:
     job = kind.model_validate_json((folder / JOB_FILE).read_bytes())
-    if hasattr(job, "code_digest") and job.code_digest != fitting_digest():
-        raise InputError(
-            f"{folder}: this job was planned for other code or library versions than it now finds. "
-            "Start the run again. With --sdm conda, first install the versions of envs/environment.yaml."
-        )
+    if isinstance(job, FittingJob):
+        job.require_unchanged()
     return job
 
 

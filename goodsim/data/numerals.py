@@ -46,6 +46,8 @@ def read_numbers(table: Table, columns: list[Column], missing: Collection[str]) 
     if not marks and table.separator != ";" and not any("," in "".join(column.texts()) for column in columns):
         marks = {"."}
     found = [_read_column(table, column, missing, marks) for column in columns]
+    codes = [value for text in missing if (value := parse_number(text)) is not None]
+    found = [np.where(np.isin(values, codes), np.nan, values) for values in found]  # so -999 covers -999.0
     for column, values in zip(columns, found, strict=True):
         if len(rows := np.flatnonzero(np.abs(values) > 1e150)):
             raise InputError(
@@ -57,8 +59,7 @@ def read_numbers(table: Table, columns: list[Column], missing: Collection[str]) 
 
 def _read_column(table: Table, column: Column, missing: Collection[str], marks: set[str]) -> Floats:
     if column.holds_floats:
-        codes = [value for text in missing if (value := parse_number(text)) is not None]
-        return np.where(np.isin(column.cells, codes), np.nan, column.cells)
+        return column.cells
     cells = column.texts()
     if marks == {"."} and _PLAIN.fullmatch("".join(cells)) and set(missing).isdisjoint(cells):
         try:
@@ -67,6 +68,13 @@ def _read_column(table: Table, column: Column, missing: Collection[str], marks: 
             pass  # found again below, with its line
     if not table.decimal and len(own := _marks_in([column])) == 1:
         marks = own
+    elif not table.decimal and len(marks) == 1:
+        thousands = "." if marks == {","} else ","
+        if cell := next((cell for cell in cells if thousands in cell and all(_readings(cell))), None):
+            table.notify(
+                f"in column {quoted(column.name)}, read {quoted(cell)} as thousands, because other columns have the "
+                f'decimal mark "{min(marks)}". If that is wrong, write one mark throughout.'
+            )
     values: dict[str, float] = {}
     for row, cell in enumerate(cells):
         if cell not in values:

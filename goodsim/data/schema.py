@@ -88,6 +88,8 @@ class Schema(Strict):
         cells = unify(table, column, self.missing, feature.exact, categories)
         if unknown := sorted(set(cells) - {"", *categories}):
             table.notify(f"in column {quoted(column.name)}, {listed(unknown)} count as missing: not seen in training.")
+        if n_gaps := cells.count(""):
+            table.notify(f"{n_gaps} missing cell(s) in {quoted(column.name)} count as none of its categories.")
         return (np.array(cells)[:, None] == np.array(categories, dtype=str)).astype(float)
 
     def _items(self, table: Table) -> np.ndarray:
@@ -145,7 +147,8 @@ def infer_schema(
         raise InputError(f"{table.path}: beside the class it has no column of numbers or categories to use. {way_out}")
     reasons = {
         "id": "which numbers the rows. List it as numeric or categorical to keep it",
-        "text": "whose text seldom repeats, like names. Set column to learn from it alone, or list it as categorical",
+        "text": "whose text seldom repeats, like names or codes such as 08. Set column to learn from it alone, "
+        "or list it as categorical or numeric",
         "empty": "which is empty or the same text throughout",
     }
     for name, role in roles.items():
@@ -176,7 +179,10 @@ def _role(table: Table, column: Column, missing: list[str]) -> Role:
     if is_first and are_whole and len(cells) > 4:
         if cells in ([str(first + row) for row in range(len(cells))] for first in (0, 1)):
             return "id"
-        if share_distinct > 0.9 and min(map(len, cells)) > 4:
+        numbers = [int(cell) for cell in cells if cell.isdecimal() and len(cell) < 19] or [0]
+        if share_distinct == 1 and len(numbers) >= _FEW_VALUES and max(numbers) - min(numbers) < 1.5 * len(numbers):
+            return "id"
+        if share_distinct > 0.9 and (len(cells) >= _FEW_VALUES or min(map(len, cells)) > 4):
             table.notify(f"column {quoted(column.name)} is used as a number. If it is an id, list it under ignore.")
     if are_numbers or column.nominal:
         return "number" if are_numbers else "category"

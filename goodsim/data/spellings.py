@@ -16,8 +16,10 @@ def identity(text: str, exact: bool) -> str:
     if exact:
         return text
     # A leading zero makes a code, and a float would round a long one.
-    if len(text) < 16 and not (text[:1] == "0" and text[1:2].isdigit()) and (number := parse_number(text)) is not None:
-        return repr(number + 0.0)
+    if len(text) < 16 and not (text[:1] == "0" and text[1:2].isdigit()):
+        for mark in ".,":
+            if (number := parse_number(text, mark)) is not None:
+                return repr(number + 0.0)
     return folded(text).removesuffix(".") or text
 
 

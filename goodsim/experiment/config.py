@@ -30,6 +30,7 @@ class Budget(Strict):
 class Method(Strict):
     estimator: ImportString
     label: str | None = None
+    note: str | None = None
     kinds: Annotated[list[Kind], _AS_LIST, _SOME] = ["vectors"]
     params: Parameters = Field(default_factory=dict)
     grid: Annotated[

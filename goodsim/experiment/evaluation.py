@@ -1,5 +1,6 @@
 """Evaluate one method on one split. This is the only place where test rows meet a model."""
 
+import errno
 import os
 import time
 import traceback
@@ -18,6 +19,7 @@ from goodsim.experiment.tuning import Choice, Tuner, has_converged
 from goodsim.support.errors import InputError, MemoryLimitError
 
 _MAP_POINTS = 300
+_MACHINE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.ENOMEM, errno.ESTALE)
 
 
 def evaluate(
@@ -46,7 +48,8 @@ def evaluate(
                 record["details"]["path"] = _scored_path(tuner, choices["linear"], prepared)
     except Exception as error:
         # Running out of memory or disk is the machine's fault: let the job fail, so that it is tried again.
-        if isinstance(error, MemoryError | OSError) and not isinstance(error, InputError):
+        is_machine = isinstance(error, MemoryError) or getattr(error, "errno", None) in _MACHINE_ERRORS
+        if is_machine and not isinstance(error, InputError):
             raise
         if isinstance(error, MemoryLimitError) and "SLURM_JOB_ID" in os.environ:  # the next try gets more memory
             raise

@@ -6,6 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 from goodsim.data.spec import Dataset, Downloads, Source
 from goodsim.experiment.config import Method, Study
+from goodsim.experiment.digests import fitting_digest
+from goodsim.support.errors import InputError
+from goodsim.support.files import file_sha256
+from goodsim.support.imports import source_digest
 from goodsim.support.model import Strict
 
 if TYPE_CHECKING:
@@ -27,12 +31,31 @@ class DownloadJob(Strict):
         return self.target.parent.parent / "checked"
 
 
-class DataJob(Strict):
+class FittingJob(Strict):
+    """A job whose numbers depend on code and files, with their digests at the time of planning."""
+
+    code_digest: str
+    sources: dict[str, str] = {}  # by import string
+    contents: dict[Path, str] = {}
+
+    def require_unchanged(self) -> None:
+        """Else its results would be stored under a name that belongs to other code or data."""
+        if self.code_digest != fitting_digest():
+            raise InputError(
+                "This job was planned for other code or library versions than it now finds. Start the run again. "
+                "With --sdm conda, first install the versions of envs/environment.yaml."
+            )
+        changed = [name for name, digest in self.sources.items() if source_digest(name) != digest]
+        changed += [str(path) for path, digest in self.contents.items() if file_sha256(path) != digest]
+        if changed:
+            raise InputError(f"{changed[0]} has changed since this run began. Start the run again.")
+
+
+class DataJob(FittingJob):
     name: str
     dataset: Dataset
     paths: dict[str, Path]
     markers: list[Path]
-    code_digest: str
 
     @cached_property
     def examples(self) -> "Examples":
@@ -41,22 +64,20 @@ class DataJob(Strict):
         return load(self.dataset, self.paths)
 
 
-class FitJob(Strict):
+class FitJob(FittingJob):
     dataset: str
     name: str
     method: Method
     solver: str
     keep_errors: bool
     keep_map: bool
-    code_digest: str
 
 
-class StudyJob(Strict):
+class StudyJob(FittingJob):
     name: str
     study: Study
     data: DataJob | None
     solver: str
-    code_digest: str
 
     @property
     def examples(self) -> "Examples":
@@ -64,10 +85,9 @@ class StudyJob(Strict):
         return self.data.examples
 
 
-class VerifyJob(Strict):
+class VerifyJob(FittingJob):
     published: Path
     data: dict[str, DataJob]
-    code_digest: str
 
 
 class RecordsJob(Strict):

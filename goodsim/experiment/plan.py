@@ -63,7 +63,7 @@ class Plan:
     def _data(self, name: str) -> tuple[Path, DataJob]:
         if name not in self._data_jobs:
             dataset = self.config.datasets[name]
-            paths, markers, contents = {}, [], []
+            paths, markers, contents = {}, [], {}
             for role, source in dataset.sources.items():
                 if source.path is None:
                     download = self._download(source, name)
@@ -71,12 +71,22 @@ class Plan:
                     markers.append(download.marker)
                 else:
                     paths[role] = Path(source.path).expanduser()
-                    contents.append(_local_digest(paths[role], source, f"datasets.{name}"))
+                    contents[paths[role]] = _local_digest(paths[role], source, f"datasets.{name}")
             if dataset.load:
                 resolve(dataset.load)
-                contents.append(source_digest(dataset.load))
-            digest = short_digest(dataset.model_dump(mode="json", exclude=_COSMETIC), contents, fitting_digest())
-            job = DataJob(name=name, dataset=dataset, paths=paths, markers=markers, code_digest=fitting_digest())
+            sources = {dataset.load: source_digest(dataset.load)} if dataset.load else {}
+            digest = short_digest(
+                dataset.model_dump(mode="json", exclude=_COSMETIC), [*contents.values()], sources, fitting_digest()
+            )
+            job = DataJob(
+                name=name,
+                dataset=dataset,
+                paths=paths,
+                markers=markers,
+                code_digest=fitting_digest(),
+                sources=sources,
+                contents=contents,
+            )
             self._data_jobs[name] = write_job(WORK / "fits" / f"{name}.{digest}", job), job
         return self._data_jobs[name]
 
@@ -107,10 +117,9 @@ class Plan:
                 keep_errors=dataset.n_splits(splits) == 1,
                 keep_map=dataset.plot_map,
                 code_digest=fitting_digest(),
+                sources=_estimator_digests(method.model_dump()),
             )
-            digest = short_digest(
-                job.model_dump(mode="json", exclude={"method": _COSMETIC}), source_digest(method.estimator)
-            )
+            digest = short_digest(job.model_dump(mode="json", exclude={"method": _COSMETIC}))
             folder = write_job(self._data(name)[0] / f"{method_name}.{digest}", job)
             batches += self._blocks(folder, dataset.n_splits(splits))
         if not batches and not set(self.config.experiments[self.name].methods) & set(self.config.skip):
@@ -127,7 +136,15 @@ class Plan:
             wanted = f"a data set of {' or '.join(takes)}" if takes else "no data set"
             raise InputError(f"config, studies.{name}.dataset: {study.kind} takes {wanted}. Change dataset.")
         data_folder, data = self._data(study.dataset) if study.dataset else (None, None)
-        job = StudyJob(name=name, study=study, data=data, solver=self.config.solver, code_digest=fitting_digest())
+        job = StudyJob(
+            name=name,
+            study=study,
+            data=data,
+            solver=self.config.solver,
+            code_digest=fitting_digest(),
+            sources=_estimator_digests(study.params) | (data.sources if data else {}),
+            contents=data.contents if data else {},
+        )
         digest = short_digest(
             job.model_dump(mode="json", exclude={"data": True, "study": {"repeats"}}), str(data_folder)
         )
@@ -164,6 +181,15 @@ def write_job(folder: Path, job: BaseModel) -> Path:
     if not path.is_file() or path.read_text(encoding="utf-8") != text:
         write_text(path, text)
     return folder
+
+
+def _estimator_digests(entry: Any) -> dict[str, str]:
+    """Of every method in a config entry, at any depth."""
+    if not isinstance(entry, dict):
+        return {}
+    found = {name: digest for part in entry.values() for name, digest in _estimator_digests(part).items()}
+    name = entry.get("estimator")
+    return found | ({name: source_digest(name)} if isinstance(name, str) and ":" in name else {})
 
 
 def _local_digest(path: Path, source: Source, place: str) -> str:

@@ -7,6 +7,7 @@ import numpy as np
 
 from goodsim.edit.trees import Tree
 from goodsim.experiment.stages import Stage
+from goodsim.similarities.sllc import SLLC
 
 _MOST_PROTOTYPES = 20
 _MOST_SYMBOLS = 30
@@ -14,7 +15,9 @@ _MOST_SYMBOLS = 30
 
 def readable_parts(model: Any, similarity: Any, stage: Stage) -> dict[str, Any]:
     found: dict[str, Any] = {}
-    if hasattr(model, "coef_") and getattr(model, "takes_items_", False) and len(model.landmark_indices_):
+    # Under SLLC's matrix of rank one, any item would serve as the landmark, so it is no prototype.
+    is_arbitrary = isinstance(getattr(similarity, "similarity_", None), SLLC)
+    if hasattr(model, "coef_") and getattr(model, "takes_items_", False) and model.coef_.size and not is_arbitrary:
         weights = np.atleast_2d(model.coef_)
         sides = np.abs(weights).argmax(axis=0)
         strongest = weights[sides, np.arange(len(sides))]

@@ -38,18 +38,9 @@ def read_prepared(path: Path) -> Iterator[Prepared]:
 
 
 def fit_batch(job: FitJob, splits: Path, output: Path) -> None:
-    # A block that grew, or a new batch size, finds its earlier seeds in the folder's other batches.
-    earlier: dict[tuple[int, str], list[Record]] = {}
-    for batch in sorted(set(output.parent.glob("[0-9]*.jsonl")) - {output}):
-        if set(seeds_of(batch)) & set(seeds_of(output)):
-            found = read_batch(batch)
-            earlier |= {
-                (one["seed"], one["data_digest"]): [other for other in found if other["seed"] == one["seed"]]
-                for one in found
-            }
-    records = []
+    earlier, records = _earlier_seeds(output), []
     for prepared in read_prepared(splits):
-        records += earlier.get((prepared.seed, prepared.data_digest)) or fit_split(job, prepared)
+        records += _unless_stale(earlier.get(prepared.seed), prepared.data_digest) or fit_split(job, prepared)
     write_batch(output, records)
 
 
@@ -60,7 +51,11 @@ def fit_split(job: FitJob, prepared: Prepared) -> list[Record]:
 
 
 def study_batch(job: StudyJob, output: Path) -> None:
-    write_batch(output, [record for seed in seeds_of(output) for record in study_seed(job, seed)])
+    earlier, data_digest = _earlier_seeds(output), job.examples.digest if job.data else None
+    records: list[Record] = []
+    for seed in seeds_of(output):
+        records += _unless_stale(earlier.get(seed), data_digest) or study_seed(job, seed)
+    write_batch(output, records)
 
 
 def study_seed(job: StudyJob, seed: int) -> Iterator[Record]:
@@ -73,3 +68,18 @@ def study_seed(job: StudyJob, seed: int) -> Iterator[Record]:
         now = time.process_time()
         yield defaults | record | origin | {"setting": f"{job.name}/{record['setting']}", "seconds": now - started}
         started = now
+
+
+def _earlier_seeds(output: Path) -> dict[int, list[Record]]:
+    """A block that grew, or a new batch size, finds seeds in the folder's other batches. Failures are tried again."""
+    earlier: dict[int, list[Record]] = {}
+    for batch in sorted(set(output.parent.glob("[0-9]*.jsonl")) - {output}):
+        if shared := set(seeds_of(batch)) & set(seeds_of(output)):
+            found = read_batch(batch)
+            for seed in shared - {record["seed"] for record in found if record["status"] == "failed"}:
+                earlier[seed] = [record for record in found if record["seed"] == seed]
+    return earlier
+
+
+def _unless_stale(records: list[Record] | None, data_digest: str | None) -> list[Record] | None:
+    return records if records and records[0].get("data_digest") == data_digest else None

@@ -56,12 +56,14 @@ def coverage_table(results: Results) -> Iterator[Table]:
         chance = special.bdtrc(failures - 1, trials, delta)  # of so many failures, if their rate were δ
         lines.append([
             scenario, _BOUNDS[kind] + trouble(part), f"{part['n_train'].iloc[0]:.0f}", number(part["truth"].mean()),
-            number(part["bound"].mean()), str(trials), str(failures), f"{delta:g}", verdict(chance >= _SAMPLING_LEVEL),
+            number(part["bound"].mean()), str(trials), str(failures), f"{delta:g}",
+            "vacuous" if part["bound"].mean() >= 0.995 and not failures else verdict(chance >= _SAMPLING_LEVEL),
         ])  # fmt: skip
     header = ["Scenario", "Bound", "Training size", "Mean truth", "Mean bound", "Trials", "Failures", "δ", "Holds"]
     note = (
         f"Holds: the failures are not significantly more than δ of the trials ({_SAMPLING_LEVEL:.0%} level). The "
-        "control breaks an assumption, and should fail where the model overfits. A bound of 1 or more is no real test."
+        "control breaks an assumption, and should fail where the model overfits. "
+        "Vacuous: the bound is 1 or more, so this is no test."
     )
     if lines:
         yield Table("coverage", "Failures of each bound, where the truth is known", header, lines, note, 2)

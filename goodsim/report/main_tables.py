@@ -170,5 +170,7 @@ def names_of(results: Results, score: Score) -> list[str]:
 
 
 def _notes(results: Results, datasets: list[str]) -> list[str]:
-    notes = {dataset: results.manifest["datasets"][dataset].get("note") for dataset in datasets}
-    return [f"{results.label('datasets', dataset)}: {note}" for dataset, note in notes.items() if note]
+    methods = results.main.loc[results.main["dataset"].isin(datasets), "method"].unique()
+    named = [*(("datasets", name) for name in datasets), *(("methods", name) for name in methods)]
+    notes = [(results.label(group, name), results.manifest[group][name].get("note")) for group, name in named]
+    return [f"{label}: {note}" for label, note in notes if note]

@@ -77,10 +77,12 @@ def _sweep(results: Results, name: str, rows: pd.DataFrame) -> Figure:
         }
         for axis, values in zip(axes, (100 * part["accuracy"], part["n_landmarks"]), strict=True):
             grouped = values.groupby(part["swept"])
+            # Nadeau and Bengio's correction, because the splits overlap.
             axis.errorbar(
                 grouped.mean().index,
                 grouped.mean(),
-                grouped.sem(),
+                grouped.sem()
+                * np.sqrt(1 + grouped.size() * (part["n_test"] / part["n_train"]).groupby(part["swept"]).mean()),
                 marker="o",
                 elinewidth=0.6,
                 label=plain(curve),
@@ -89,9 +91,8 @@ def _sweep(results: Results, name: str, rows: pd.DataFrame) -> Figure:
     for axis, label in zip(axes, ("test accuracy, %", "landmarks"), strict=True):
         axis.set(xscale="log", xlabel=plain(_axis(results, name)), ylabel=label)
         axis.xaxis.set_minor_formatter(NullFormatter())
-    figure.suptitle(
-        plain(f"{results.label('datasets', results.manifest['studies'][name]['dataset'])}: mean ± standard error")
-    )
+    dataset = results.label("datasets", results.manifest["studies"][name]["dataset"])
+    figure.suptitle(plain(f"{dataset}: mean ± corrected standard error"))
     figure.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
     return figure
 

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from goodsim.report.results import Results
 
 COLUMN_WIDTH = 3.4  # inches
-#: Okabe and Ito's palette without its yellow, then four of Paul Tol's muted colours.
+#: Okabe and Ito's palette without its yellow, then five of Paul Tol's muted colours.
 COLOURS = [
     "#0072B2",
     "#D55E00",
@@ -23,9 +23,10 @@ COLOURS = [
     "#882255",
     "#999933",
     "#888888",
+    "#44AA99",
 ]
 _METHOD_COLOURS = {"ki": 0, "sllc": 1, "lmnn": 2, "itml": 3, "levenshtein": 5, "gesl": 4, "ngram-logistic": 6,
-                   "stochastic": 7, "gesl-mean": 8, "gesl-ngrams": 9, "ngram-sllc": 10}  # fmt: skip
+                   "stochastic": 7, "gesl-mean": 8, "gesl-ngrams": 9, "ngram-sllc": 10, "ngram-cosine": 11}  # fmt: skip
 STYLE: Any = {
     "font.size": 7, "axes.titlesize": 7, "figure.titlesize": 8, "legend.frameon": False, "lines.linewidth": 1.1,
     "lines.markersize": 2.5, "axes.spines.top": False, "axes.spines.right": False, "axes.linewidth": 0.6,

@@ -76,7 +76,7 @@ def sllc(
     return Answer(np.asarray(A.value), objective, optimal)
 
 
-def gesl(counts: Matrix, same: Bools, beta: float, eta: float) -> Answer:
+def gesl(counts: Matrix, same: Bools, beta: float, eta: float, **options: Any) -> Answer:
     """GESL, from a row of operation counts for each pair. The value is the flattened cost matrix."""
     C, B1, B2 = cp.Variable(counts.shape[1]), cp.Variable(), cp.Variable()
     loss: Any = 0
@@ -85,7 +85,7 @@ def gesl(counts: Matrix, same: Bools, beta: float, eta: float) -> Answer:
     if same.any():
         loss += cp.sum(cp.pos(counts[same] @ C - B2))
     constraints = [-np.log(0.5) <= B1, B2 >= 0, -np.log(0.5) >= B2, eta == B1 - B2, C >= 0]
-    objective, optimal = _solve(loss / len(same) + beta * cp.sum_squares(C), constraints)
+    objective, optimal = _solve(loss / len(same) + beta * cp.sum_squares(C), constraints, **options)
     return Answer(np.maximum(np.asarray(C.value), 0), objective, optimal, threshold=float(np.asarray(B2.value)))
 
 

@@ -29,7 +29,7 @@ def resolve(name: str) -> Any:
 
 
 def source_digest(name: str) -> str:
-    """What changes when the code behind an import string does: its files, or the version of its package."""
+    """What changes when the code behind an import string does: its files, and the version of its package."""
     home = name.rpartition(":")[0]
     if home.endswith(".py"):
         return short_digest([file_sha256(path) for path in _with_neighbours(_existing(Path(home)))])
@@ -37,8 +37,12 @@ def source_digest(name: str) -> str:
     if package in ("goodsim", "sklearn"):  # in every job's digest already
         return ""
     resolve(name)
-    origin = getattr(sys.modules[home], "__file__", None)
-    return f"{getattr(sys.modules[package], '__version__', '')} {file_sha256(Path(origin)) if origin else ''}"
+    top = sys.modules[package]
+    if hasattr(top, "__path__"):
+        files = sorted(path for folder in top.__path__ for path in Path(folder).rglob("*.py"))
+    else:
+        files = _with_neighbours(Path(top.__file__)) if getattr(top, "__file__", None) and top.__file__ else []
+    return short_digest(str(getattr(top, "__version__", "")), list(map(file_sha256, files)))
 
 
 def _existing(path: Path) -> Path:

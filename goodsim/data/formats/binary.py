@@ -1,6 +1,7 @@
 """Excel workbooks and Parquet files."""
 
 import io
+import re
 import warnings
 import zipfile
 from collections.abc import Collection, Iterator
@@ -27,6 +28,13 @@ from goodsim.data.formats.table import (
 from goodsim.support.errors import InputError
 
 
+class _StoredNumber(str):
+    """The text of a cell that holds a number, and not text that looks like one."""
+
+    def unambiguous(self) -> str:
+        return self + "0" if re.fullmatch(r"-?\d+\.\d{3}", self) else self  # 6.472 could pass for thousands
+
+
 def read_workbook(path: Path, content: bytes, names: Collection[str], sheet: str | None, header: bool | None) -> Table:
     import openpyxl
 
@@ -38,6 +46,10 @@ def read_workbook(path: Path, content: bytes, names: Collection[str], sheet: str
         rows = _rows(path, book[title])
         if any("" in row.cells for row in rows):
             _require_values(path, rows, openpyxl.load_workbook(io.BytesIO(content), read_only=True)[title])
+    # Numbers stored as text may use either mark, and then the cells must settle it.
+    has_commas = any("," in cell and NUMBER_LIKE.fullmatch(cell) for row in rows for cell in row.cells)
+    for row in rows if has_commas else ():
+        row.cells[:] = [cell.unambiguous() if isinstance(cell, _StoredNumber) else cell for cell in row.cells]
     width = max((len(row.cells) for row in rows), default=0)
     require_size(path, len(rows), width)
     table = tabulate(
@@ -45,8 +57,6 @@ def read_workbook(path: Path, content: bytes, names: Collection[str], sheet: str
     )
     if len(book.worksheets) > 1 and not sheet:
         table.notify(f"read the sheet {quoted(title)}. Set sheet to read another.")
-    # Numbers stored as text may use either mark, and then the cells must settle it.
-    has_commas = any("," in cell and NUMBER_LIKE.fullmatch(cell) for row in rows for cell in row.cells)
     return replace(table, decimal=None if has_commas else ".")
 
 
@@ -126,5 +136,5 @@ def _require_values(path: Path, rows: list[Row], formulas: Any) -> None:
 
 def _as_text(value: Any) -> str:
     if isinstance(value, float):
-        return number_as_text(value)
+        return _StoredNumber(number_as_text(value))
     return "" if value is None else value.decode() if isinstance(value, bytes) else str(value)

@@ -84,6 +84,8 @@ class Table:
         names = [column.name for column in self.columns]
         close = difflib.get_close_matches(name, names[:1000], 1)
         hint = f"Did you mean {quoted(close[0])}?" if close else f"Its columns are {listed(names, 12)}."
+        if self.separator and not close:
+            hint += f" If {quoted(self.separator)} does not part them, set separator, or quote the cells that hold it."
         return InputError(f"{self.path}: there is no column {quoted(name)}. {hint}")
 
     def only(self, kept: Bools) -> "Table":

@@ -20,23 +20,35 @@ SIZE_AXIS = "similarity_rows"
 
 
 class Sweep(Procedure):
-    """Every point is tuned on validation, on the splits of the main runs. Smaller samples lie inside larger ones."""
+    """Every point is tuned on validation, on the splits of the main runs. Smaller samples lie inside larger ones.
+
+    The curves named in `references` do not vary: they are fitted once, on the whole split.
+    """
 
     takes: ClassVar = ("vectors", "strings", "trees")
     vary: str
     values: Annotated[list[int | float], Field(min_length=1)]
     curves: dict[str, Method]
+    references: list[str] = []
 
     @model_validator(mode="after")
     def _methods_can_be_built(self) -> Self:
+        if unknown := set(self.references) - set(self.curves):
+            raise ValueError(f'references: "{min(unknown)}" is not one of the curves')
         for name, method in self.curves.items():
-            for value in self.values:
+            for value in self.values if name not in self.references else ():
                 check_method(name, self._at(method, value))
+        for name in self.references:
+            check_method(name, self.curves[name])
         return self
 
     def run(self, job: StudyJob, seed: int) -> Iterator[Record]:
         assert job.data is not None
         whole = make_split(job.examples, job.data.dataset.split, seed)
+        level = {
+            name: evaluate(self.curves[name], prepare(job.examples, whole, seed), job.solver)[:1]
+            for name in self.references
+        }
         for value in self.values:
             split = whole
             if self.vary == SIZE_AXIS:
@@ -48,7 +60,7 @@ class Sweep(Procedure):
                 split = replace(whole, similarity=whole.similarity[: int(value)])
             prepared = prepare(job.examples, split, seed)
             for name, method in self.curves.items():
-                for record in evaluate(self._at(method, value), prepared, job.solver):
+                for record in level.get(name) or evaluate(self._at(method, value), prepared, job.solver):
                     point = {"setting": f"{self.vary}={value}", "swept": value, "curve": method.label or name}
                     yield record | point | {"method": name, "details": None}
 
