@@ -50,12 +50,12 @@ def distinct(tree, prefix, rng):
     return Tree(tuple(f"{prefix}{number}" for number in rng.permutation(len(tree.labels))), tree.sizes)
 
 
-@given(seed=seeds, m=st.integers(1, 25), n=st.integers(1, 25), weighted=st.booleans())
-def test_a_script_replays(seed, m, n, weighted):
+@given(seed=seeds, m=st.integers(1, 25), n=st.integers(1, 25))
+def test_a_script_replays(seed, m, n):
     # With distinct labels, each operation names its node.
     rng = np.random.default_rng(seed)
     source, target = distinct(random_tree(seed, m), "n", rng), distinct(random_tree(seed + 1, n), "n", rng)
-    steps = script(source, target, rng.random((max(m, n) + 1,) * 2) if weighted else None)
+    steps = script(source, target)
     relabelled = {a: b for a, b in steps if a and b}
     # Deleting and relabelling in the source must give what undoing the insertions in the target gives.
     assert edited(source, relabelled) == edited(target, {b: b for b in relabelled.values()})
