@@ -17,6 +17,11 @@ experiments:
     methods: [ki, sllc, lmnn, itml, levenshtein, gesl, ngram-logistic]
     studies: [sllc-bound-pima, sllc-bound-svmguide1, gesl-bound-words]
     splits: 100
+  shortfalls: # diagnostics of the cells that fall short of the published; see docs/reproduction.md
+    datasets: [ionosphere, splice]
+    methods: [lmnn, lmnn-original, lmnn-kpca, lmnn-early, itml, itml-original, itml-kpca, itml-pairs]
+    leave_out: { splice: [lmnn, lmnn-original, lmnn-kpca, lmnn-early] }
+    splits: 100
   structured:
     datasets: [words, digits, glycans]
     methods: [levenshtein, stochastic, gesl, gesl-mean, ngram-cosine, gesl-ngrams, ngram-sllc, ngram-logistic]
@@ -174,17 +179,23 @@ methods:
     spaces: [kpca-ball, kpca-box]
     grid:
       strength: [0.01, 0.0316, 0.1, 0.316, 1, 3.16, 10, 31.6, 100, 316, 1000]
-  lmnn:
+  lmnn: &lmnn
     label: LMNN
     estimator: goodsim:LMNN
     params: { n_neighbors: 3, push: 0.5 }
     spaces: [original, kpca-ball, kpca-box]
-  itml:
+  itml: &itml
     label: ITML
     estimator: goodsim:ITML
     spaces: [original, kpca-ball, kpca-box]
     grid:
       slack: [1e-4, 1e-3, 1e-2, 1e-1, 1, 1e1, 1e2, 1e3, 1e4]
+  lmnn-original: { <<: *lmnn, label: "LMNN, original space", spaces: [original] }
+  lmnn-kpca: { <<: *lmnn, label: "LMNN, KPCA space", spaces: [kpca-ball, kpca-box] }
+  lmnn-early: { <<: *lmnn, label: "LMNN, stopped early", grid: { max_iter: [3, 10, 30] } }
+  itml-original: { <<: *itml, label: "ITML, original space", spaces: [original] }
+  itml-kpca: { <<: *itml, label: "ITML, KPCA space", spaces: [kpca-ball, kpca-box] }
+  itml-pairs: { <<: *itml, label: "ITML, 3,000 pairs", params: { n_pairs: 3000 }, grid: { slack: [1e-3, 1e-2, 1e-1, 1, 1e1] } }
   levenshtein: &levenshtein
     label: Levenshtein
     estimator: goodsim:Levenshtein
