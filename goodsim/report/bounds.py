@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 from matplotlib.figure import Figure
+from matplotlib.ticker import NullFormatter
 
 from goodsim.report.render import Table
 from goodsim.report.results import Results
@@ -42,7 +43,9 @@ def bound_figures(results: Results) -> Iterator[tuple[str, Figure]]:
                 if column in means and means[column].notna().any():
                     axis.plot(means.index, means[column], dashes, color=colour, marker="o", label=label)
             axis.set(xscale="log", yscale="log", xlabel="training size", title=_describe(part))
-        axes[0].set_ylabel("hinge loss")
+            axis.xaxis.set_minor_formatter(NullFormatter())
+        # A loss of nearly 0 would stretch the axis over decades that show nothing.
+        axes[0].set(ylabel="hinge loss", ylim=(max(axes[0].get_ylim()[0], 0.01), None))
         figure.suptitle(plain(title))
         figure.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
         yield name, figure
