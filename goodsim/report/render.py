@@ -57,7 +57,7 @@ class Table:
             return "<tr>" + "".join(f"<{tag}>{text}</{tag}>" for text in texts) + "</tr>\n"
 
         style = (
-            "body{font-family:sans-serif}td,th{padding:.2em .7em;text-align:left}th{border-bottom:1px solid}"
+            "body{font:14px sans-serif}td,th{padding:.2em .7em;text-align:left}th{border-bottom:1px solid}"
             f"tr>:nth-child(n+{self.n_text_columns + 1}){{text-align:right}}"
         )
         title, body = html.escape(self.title), line(self.header, "th") + "".join(line(row, "td") for row in self.rows)

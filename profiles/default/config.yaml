@@ -5,3 +5,4 @@ rerun-triggers: [mtime, input] # a job's path already names its config, data and
 nolock: true # files appear by renaming, and a killed run would leave its lock in the way
 show-failed-logs: true
 scheduler: greedy
+conda-not-block-search-path-envvars: true # PYTHONPATH lends goodsim to the conda environment
