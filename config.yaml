@@ -3,7 +3,7 @@
 mirror: null # a folder to take files from, instead of the network
 skip: [cod-rna-holdout] # data sets, methods or studies to leave out
 solver: fast # or cvxpy, for the programs as published (slow)
-batch: 25 # splits in one job
+batch: 50 # splits in one job
 default: demo
 
 experiments:

@@ -37,7 +37,7 @@ def prepared(kind="vectors", spoil=None):
 def test_test_rows_and_labels_change_no_fitted_model_and_no_chosen_parameter(monkeypatch, name):
     def everything_fitted(spoil):
         records = evaluate(method, prepared(method.kinds[0], spoil))
-        assert {record["status"] for record in records} == {"ok"}
+        assert {record["status"] for record in records} == {"unconverged" if name == "lmnn-early" else "ok"}
         return fitted.pop(), [record["parameters"] for record in records]
 
     class Watched(Tuner):

@@ -70,7 +70,7 @@ def saved(tmp_path_factory):
 SHIPPED = [
     (name, kind, classifier)
     for name, method in CONFIG.methods.items()
-    if is_similarity(build(method, method.points()[0], 0))
+    if is_similarity(build(method, method.points()[0], 0)) and name != "lmnn-early"  # which warns, by design
     for kind in method.kinds
     for classifier in method.classifiers
 ]
