@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from goodsim.support.arrays import Floats, Ints
-from goodsim.support.compiled import kernel
+from goodsim.support.compiled import scalar_kernel
 from goodsim.support.tally import tally
 
 
@@ -37,7 +37,7 @@ class Scripts:
         ]
 
 
-@kernel
+@scalar_kernel
 def _sum_costs(starts: Ints, operations: Ints, shares: Floats | None, costs: Floats) -> Floats:
     prices = np.empty(len(starts) - 1)
     for pair in range(len(prices)):

@@ -15,7 +15,7 @@ from scipy import sparse
 from goodsim.solvers.edit_costs_interior import solve_interior
 from goodsim.solvers.result import Convergence, certify
 from goodsim.support.arrays import Bools, Floats, Ints
-from goodsim.support.compiled import kernel
+from goodsim.support.compiled import scalar_kernel
 from goodsim.support.tally import tally
 
 _LARGEST_INTERIOR_SOLVE = 4000
@@ -68,12 +68,12 @@ def solve_edit_costs(
     return CostSolution(costs, threshold, dual, certify(objective, lower, tol, passes))
 
 
-@kernel
+@scalar_kernel
 def _share(shares: Floats | None, place: int) -> float:
     return 1.0 if shares is None else shares[place]  # numba compiles each case apart
 
 
-@kernel
+@scalar_kernel
 def _squared_counts(starts: Ints, operations: Ints, shares: Floats | None, n_operations: int) -> Floats:
     seen, squares = np.zeros(n_operations), np.zeros(len(starts) - 1)
     for pair in range(len(squares)):
@@ -88,7 +88,7 @@ def _squared_counts(starts: Ints, operations: Ints, shares: Floats | None, n_ope
     return squares
 
 
-@kernel
+@scalar_kernel
 def _descend(
     starts: Ints, operations: Ints, shares: Floats | None, signs: Floats, n_operations: int, beta: float, eta: float,
     low: float, high: float, threshold: float, dual: Floats, tol: float, max_passes: int, budget: int,
@@ -103,7 +103,7 @@ def _descend(
                 raw[operations[place]] += gain * signs[pair] * dual[pair] * _share(shares, place)
             balance -= gain * signs[pair] * dual[pair]
     anchor = threshold - balance if dual.any() else threshold
-    active, state, passes = np.arange(n), np.uint64(88172645463325252), 0
+    active, state, passes = np.arange(n, dtype=np.uint32), np.uint64(88172645463325252), 0
     violations = np.empty(n)
     while True:
         # A pass over all pairs measures the gap, and sets aside those that rest firmly on a bound.

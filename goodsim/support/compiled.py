@@ -1,4 +1,4 @@
-"""The one way that kernels are compiled.
+"""The way that kernels are compiled.
 
 Numba's cache misses a change to a kernel called from another file, so a kernel calls only kernels of its own file.
 Kernels are serial: the pipeline runs splits side by side, and no result depends on a thread count.
@@ -20,7 +20,16 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 def kernel(function: Function) -> Function:
     # Reassociation lets sums use vector instructions; infinities and NaN keep their meaning.
-    options: dict[str, Any] = {"fastmath": {"reassoc", "contract"}, "error_model": "numpy", "nogil": True}
+    return _compiled(function, fastmath={"reassoc", "contract"})
+
+
+def scalar_kernel(function: Function) -> Function:
+    """For sums of a few scattered terms, which take up to twice as long with AVX-512's vector instructions."""
+    return _compiled(function, fastmath=False)
+
+
+def _compiled(function: Function, **options: Any) -> Function:
+    options |= {"error_model": "numpy", "nogil": True}
     # Numba names its cache files by this, and numbers them as they come, with no lock. Two kinds of node that compile
     # at once would take the same number, and one would later load instructions that it lacks.
     function.__qualname__ += f"_{_processor()}"
