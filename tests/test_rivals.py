@@ -73,9 +73,23 @@ def test_ngram_logistic_scores_exactly_as_on_scikit_learns_counts():
     (X, y), (new, _) = words(0), words(1)
     oracle = make_pipeline(CountVectorizer(analyzer=ngrams), LogisticRegression(max_iter=5000)).fit(X, y)
     np.testing.assert_array_equal(ngram_logistic().fit(X, y).decision_function(new), oracle.decision_function(new))
-    np.testing.assert_array_equal(
-        quick_ngram_logistic().fit(X, y).decision_function(new), oracle.decision_function(new)
-    )
+
+
+@pytest.mark.parametrize("C", [0.1, 100])
+def test_the_quick_ngram_logistic_reaches_the_optimum(C):
+    (X, y), (new, _) = words(0), words(1)
+    counts = CountVectorizer(analyzer=ngrams).fit(X)
+    oracle = LogisticRegression(C=C, solver="newton-cholesky", tol=1e-12).fit(counts.transform(X), y)
+    scores = quick_ngram_logistic(C).fit(X, y).decision_function(new)
+    np.testing.assert_allclose(scores, oracle.decision_function(counts.transform(new)), atol=2e-3)
+
+
+def test_rounding_hardly_moves_the_pruned_model_on_long_strings_in_many_classes():
+    rng = np.random.default_rng(0)
+    y, shares = np.arange(240) % 6, rng.dirichlet(np.full(4, 8), 6)
+    X = ["".join(rng.choice(list("abcd"), rng.integers(30, 120), p=shares[code])) for code in y]
+    scores = [PrunedNGramLogistic(40, C=10 * (1 - step * 2.0**-52)).fit(X, y).decision_function(X) for step in range(4)]
+    assert np.ptp(scores, axis=0).max() < 2e-3
 
 
 def test_a_grid_shares_its_work_and_gives_the_results_of_separate_fits():

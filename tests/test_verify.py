@@ -129,7 +129,13 @@ def test_times_and_columns_that_the_records_lack_are_no_differences():
     assert check == {"agrees": True, "finding": "1 row(s) equal"}
 
 
-@given(trial=st.integers(1, 1000))
+def test_no_two_trials_have_the_same_grid():
+    method = Method(estimator="goodsim:GESL", grid={"beta": [0.1, 0.3, 1, 1e-4, 1.9]})
+    grids = [[point["beta"] for point in nudged_method(method, trial).points()] for trial in range(TRIALS + 1)]
+    assert [len(set(values)) for values in zip(*grids, strict=True)] == [TRIALS + 1] * 5
+
+
+@given(trial=st.integers(1, TRIALS))
 def test_a_trial_changes_last_digits_and_keeps_equal_values_equal(trial):
     X = np.tile(DATA.examples.X[:50], (2, 1))
     nudged = nudged_examples(replace(DATA.examples, X=X), trial).X
@@ -137,7 +143,7 @@ def test_a_trial_changes_last_digits_and_keeps_equal_values_equal(trial):
     assert (nudged[:50] == nudged[50:]).all()
     method = Method(estimator="goodsim:GESL", grid={"beta": 1, "n_partners": 4, "pairing": "random"})
     (point,) = nudged_method(method, trial).points()
-    assert 0 < 1 - point.pop("beta") < 1.2e-15
+    assert 0 < 1 - point.pop("beta") < 3e-15
     assert point == {"n_partners": 4, "pairing": "random"}
 
 

@@ -26,8 +26,9 @@ def ngram_logistic(C: float = 1.0, longest: int = 3, *, class_weight: Any = None
 
 
 def quick_ngram_logistic(C: float = 1.0, longest: int = 3, *, class_weight: Any = None) -> Pipeline:
-    """The same model, without `CountVectorizer`'s options. The points of a grid share their counting."""
-    return make_pipeline(NGramCounts(longest), ngram_logistic(C, class_weight=class_weight)[-1])
+    """The same program, solved by Newton's method, which ends closer to the optimum. A grid shares its counting."""
+    logistic = LogisticRegression(C=C, class_weight=class_weight, solver="newton-cg", tol=1e-7, max_iter=200)
+    return make_pipeline(NGramCounts(longest), logistic)
 
 
 class PrunedNGramLogistic(LogisticOnFeatures):

@@ -15,13 +15,14 @@ class LogisticOnFeatures(ClassifierMixin, BaseEstimator):
 
     C: float
     classes_: np.ndarray
+    _tol = 1e-8  # at 1e-5, rounding moves the scores on raw counts by up to 1
 
     def _features(self, X: Any) -> Floats:
         raise NotImplementedError
 
     def _fit_logistic(self, features: Floats, codes: Ints, weights: Floats | None) -> None:
         # Newton's method ends close to the one optimum, where L-BFGS stops early at a point that rounding chooses.
-        logistic = LogisticRegression(C=self.C, solver="newton-cg", tol=1e-5, max_iter=200)
+        logistic = LogisticRegression(C=self.C, solver="newton-cg", tol=self._tol, max_iter=200)
         # The intercept is free, so centring changes no optimum. It makes the solve ten times quicker on counts.
         centre = np.average(features, axis=0, weights=weights)
         self.logistic_ = logistic.fit(features - centre, codes, sample_weight=weights)

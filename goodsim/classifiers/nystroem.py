@@ -46,6 +46,8 @@ class NystroemLogistic(LogisticOnFeatures):
     Zhang, Tsang and Kwok, "Improved Nyström low-rank approximation and error analysis", ICML 2008.
     """
 
+    _tol = 1e-5  # its features are bounded, and k-means makes it vary far more
+
     def __init__(
         self,
         n_landmarks: int = 100,

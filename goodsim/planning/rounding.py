@@ -83,14 +83,15 @@ def nudged_examples(examples: Examples, trial: int) -> Examples:
     """Each column in slightly other units, so that equal values stay equal and constant columns constant."""
     if not trial or examples.X.dtype.kind != "f":
         return examples
-    return replace(examples, X=examples.X * _factors(trial, examples.X.shape[-1]))
+    factors = 1 - 2.0**-53 * np.random.default_rng(trial).integers(1, 9, examples.X.shape[-1])
+    return replace(examples, X=examples.X * factors)
 
 
 def nudged_method(method: Method, trial: int) -> Method:
     """With other last digits in its grid, which holds the only real numbers of a fit on strings or trees."""
     if not trial:
         return method
-    factor = float(_factors(trial, 1)[0])
+    factor = 1 - trial * 2.0**-52  # under 1, so that a share stays a share
     parameters = inspect.signature(resolve(method.estimator)).parameters
     reals = {name for name, parameter in parameters.items() if isinstance(parameter.default, float)}
 
@@ -100,11 +101,6 @@ def nudged_method(method: Method, trial: int) -> Method:
 
     grid = [{name: [nudged(name, one) for one in values] for name, values in part.items()} for part in method.grid]
     return method.model_copy(update={"grid": grid})
-
-
-def _factors(trial: int, count: int) -> np.ndarray:
-    """Under 1, so that a share stays a share, by at most 1e-15."""
-    return 1 - 2.0**-53 * np.random.default_rng(trial).integers(1, 9, count)
 
 
 def _is_compared(column: str) -> bool:
