@@ -13,7 +13,7 @@ from sklearn.neighbors import KNeighborsRegressor
 from sklearn.svm import SVR
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from goodsim import GESL, SLLC, LandmarkRegressor, LandmarkRegressorCV, Levenshtein, SparseLinearRegressor, Tree
+from goodsim import GESL, SLLC, Cosine, LandmarkRegressor, LandmarkRegressorCV, Levenshtein, SparseLinearRegressor, Tree
 from goodsim.data.gal import GalSplits
 from goodsim.landmarks.bumps import Bumps
 from goodsim.landmarks.objective import Objective
@@ -223,3 +223,10 @@ def test_gals_splits_are_drawn_as_in_his_benchmark():
     for training, test in GalSplits().split(range(308)):
         order = np.random.choice(range(308), 308, replace=False)  # noqa: NPY002
         assert (list(training), list(test)) == (list(order[:277]), list(order[277:]))
+
+
+@given(st.integers(0, 1000))
+def test_a_neighbour_that_is_nearer_only_by_rounding_does_not_pass_an_earlier_one(seed):
+    row = np.random.default_rng(seed).uniform(1, 2, 3)
+    X = row * np.array([[1], [3], [7], [0.1], [11]])  # all have the same cosine with any point
+    assert NeighborsRegressor(Cosine(), 2).fit(X, [1, 2, 10, 20, 30]).predict([[1, 2, 3]]) == [1.5]

@@ -5,15 +5,13 @@ from typing import Any, Self
 import numpy as np
 
 from goodsim.classifiers.base import SimilarityClassifier
-from goodsim.classifiers.maps import as_landmarks, map_blocks, thin_factors
-from goodsim.support.arrays import Floats, Ints, squared_row_norms
-from goodsim.support.compiled import kernel
+from goodsim.classifiers.maps import as_landmarks
+from goodsim.classifiers.nearest import TIE, largest_columns, most_similar
+from goodsim.support.arrays import Floats, Ints
 from goodsim.support.errors import InputError
 from goodsim.support.validation import require_choice, require_positive
 from goodsim.support.weights import row_weights
 
-_TILE = 256
-_TIE = 2.0**-46  # similarities that differ by this share of their size are equal: 64 units of rounding
 _CASTING_VOTE = 1e-9
 
 
@@ -93,7 +91,7 @@ class NeighborsClassifier(SimilarityClassifier):
         shares = np.zeros((len(votes), len(self.classes_)))
         np.add.at(shares, (rows[:, None], votes), 1 if self.vote_weights_ is None else self.vote_weights_[nearest])
         shares /= shares.sum(axis=1, keepdims=True)
-        leads = shares >= shares.max(axis=1, keepdims=True) - _TIE
+        leads = shares >= shares.max(axis=1, keepdims=True) - TIE
         nearest_leaders = votes[rows, leads[rows[:, None], votes].argmax(axis=1)]
         winners = nearest_leaders if self.ties == "nearest" else leads.argmax(axis=1)
         tied = np.flatnonzero(leads.sum(axis=1) > 1)
@@ -112,56 +110,7 @@ class NeighborsClassifier(SimilarityClassifier):
 
     def _nearest_landmarks(self, X: Any) -> Ints:
         X = self._check(X)
-        best = np.full((X.shape[0], self.n_neighbors), -np.inf)
-        found: Ints = np.zeros(best.shape, np.int64)
-        if self._is_precomputed:
-            columns = X if self.vote_weights_ is None else X.take(self.landmark_indices_, axis=1)
-            _keep_best(columns, np.zeros(len(best)), 0, best, found)
-        elif factors := thin_factors(self.similarity_, X, self.landmarks_):
-            left, right = factors
-            candidates = _extremes(right[:, 0], self.n_neighbors) if right.shape[1] == 1 else np.arange(len(right))
-            sizes = np.sqrt(squared_row_norms(left)) * np.sqrt(squared_row_norms(right).max())
-            _search_tiles(left, right[candidates], sizes, best, found)
-            found = candidates[found]
-        else:
-            for block, similarities in map_blocks(self.similarity_, X, self.landmarks_):
-                _keep_best(similarities, np.zeros(len(similarities)), 0, best[block], found[block])
-        return found
-
-
-def _extremes(values: Floats, count: int) -> Ints:
-    """Under a rank-one similarity only the largest and smallest can win, or the first where all tie at 0."""
-    ordered, slack = np.sort(values), 4 * _TIE * np.abs(values).max()
-    is_extreme = (values <= ordered[count - 1] + slack) | (values >= ordered[-count] - slack)
-    return np.union1d(np.flatnonzero(is_extreme), np.arange(count))
-
-
-@kernel
-def _keep_best(similarities: Floats, sizes: Floats, offset: int, best: Floats, found: Ints) -> None:
-    """A column passes an earlier one only by more than rounding. `sizes` bounds the terms that each row summed."""
-    last = best.shape[1] - 1
-    for row in range(len(similarities)):
-        line, floor = similarities[row], best[row, last]
-        above = 0  # counted first, in a loop without branches, because most lines hold none
-        for column in range(len(line)):
-            above += line[column] > floor
-        if not above:
-            continue
-        for column in range(len(line)):
-            if line[column] > floor:
-                least, place = line[column] - _TIE * max(abs(line[column]), sizes[row]), last
-                if least <= floor:
-                    continue
-                while place and best[row, place - 1] < least:
-                    best[row, place], found[row, place] = best[row, place - 1], found[row, place - 1]
-                    place -= 1
-                best[row, place], found[row, place] = line[column], offset + column
-                floor = best[row, last]
-
-
-@kernel
-def _search_tiles(left: Floats, right: Floats, sizes: Floats, best: Floats, found: Ints) -> None:
-    for top in range(0, len(left), _TILE):
-        rows = slice(top, top + _TILE)
-        for start in range(0, len(right), _TILE):
-            _keep_best(left[rows] @ right[start : start + _TILE].T, sizes[rows], start, best[rows], found[rows])
+        if not self._is_precomputed:
+            return most_similar(self.similarity_, X, self.landmarks_, self.n_neighbors)
+        columns = X if self.vote_weights_ is None else X.take(self.landmark_indices_, axis=1)
+        return largest_columns(columns, self.n_neighbors)

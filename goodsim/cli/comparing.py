@@ -58,10 +58,9 @@ def compare(
     from goodsim.cli.studies import EXPERIMENT, from_anywhere, write_comparison
     from goodsim.cli.workflow import run_with_bar
     from goodsim.planning.config import suggestion
-    from goodsim.protocol.estimators import check_method
     from goodsim.protocol.method import Method
     from goodsim.protocol.scores import scores_named
-    from goodsim.protocol.suitability import refuse_regressor, require_scores_of_numbers
+    from goodsim.protocol.suitability import for_task, require_scores_of_numbers
     from goodsim.report.results import Results
     from goodsim.report.verdict import usual_classifier, verdict
 
@@ -83,9 +82,8 @@ def compare(
         [name for name in names if name not in (skip or [])], data.schema.kind, len(data.y), configfile
     )
     methods = options.with_returns(undeclared, returns)
-    for name in methods if method and task != "regression" else ():
-        check_method(name, chosen_method := Method.model_validate(methods[name]))
-        refuse_regressor(name, chosen_method)
+    for name in methods if method else ():
+        for_task(name, Method.model_validate(methods[name]), predicts_numbers=task == "regression")
     entry["kind"] = data.schema.kind
     reference = [name for name in REFERENCES if name in methods]
     settings = {"metrics": metrics, "keep_predictions": len(data.y) <= _MOST_KEPT_ROWS}

@@ -80,10 +80,10 @@ def fit(
     from goodsim.models.storage import is_model_file, save_model
     from goodsim.models.wording import figure
     from goodsim.planning.config import Method, suggestion
-    from goodsim.protocol.estimators import check_method, predictor_names
+    from goodsim.protocol.estimators import predictor_names
     from goodsim.protocol.parts import PLAIN
     from goodsim.protocol.scores import scores_named
-    from goodsim.protocol.suitability import for_numbers, refuse_regressor, require_scores_of_numbers
+    from goodsim.protocol.suitability import for_task, require_scores_of_numbers
 
     if out.exists() and not is_model_file(out) and (out.is_dir() or out.stat().st_size):
         raise InputError(f"{out} exists and is not a model, so it was left as it is. Choose another --out.")
@@ -104,11 +104,7 @@ def fit(
     # Scripts rely on the linear classifier for vectors, strings and trees, whatever the method's entry lists.
     usual = "knn" if chosen.classifiers == ["knn"] and data.schema.kind in ("series", "matrix") else "linear"
     chosen = chosen.model_copy(update={"classifiers": [classifier or usual]})
-    check_method(name, chosen)
-    if task == "regression":
-        check_method(name, chosen := for_numbers(name, chosen))
-    else:
-        refuse_regressor(name, chosen)
+    chosen = for_task(name, chosen, predicts_numbers=task == "regression")
     if classifier and predictor_names(chosen) == [PLAIN]:
         role = "regressor" if task == "regression" else "classifier"
         notify([f'"{name}" is a {role} itself, so --classifier is not used.'])

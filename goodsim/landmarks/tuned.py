@@ -49,6 +49,7 @@ class LandmarkClassifierCV(Classifying, SelfTuning):
     """
 
     _reported_loss = "brier"
+    taught_ = False  # only a table has a teacher
 
     def __init__(
         self,
@@ -73,17 +74,17 @@ class LandmarkClassifierCV(Classifying, SelfTuning):
         """Rows with equal `groups` stay in one fold. `progress` is called with the share done, rising to 1."""
         require_choice(self, "teach", self.teach, (True, False))
         self._search(X, y, sample_weight, groups, progress, MOST_ROWS)
-        self.taught_ = vars(self).get("taught_", False)
         return self
 
     def _finish(self, folds: Folds, trials: list[Trial], seed: int, progress: Progress) -> tuple[Trained, int]:
         is_small = len(folds.rows) <= teacher.MOST_ROWS
         # A small table overfits in more steps than were validated.
         steps = CLASSES.steps if is_small else CLASSES.last_steps
-        refitted = 0.4 if self.teach and is_small else 1.0
+        teaches = self.teach and is_small
+        refitted = 0.4 if teaches else 1.0
         trained = train(
             folds.rows, folds.targets, best_of(trials).settings, seed, steps, between(progress, 0, refitted)
         )
-        pupil = teacher.taught(trained, folds, trials, seed, between(progress, refitted, 1)) if refitted < 1 else None
+        pupil = teacher.taught(trained, folds, trials, seed, between(progress, refitted, 1)) if teaches else None
         self.taught_ = pupil is not None
         return pupil or trained, steps

@@ -6,6 +6,7 @@ touches, experiments share the jobs that they have in common, and no stale file 
 
 import platform
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -19,11 +20,11 @@ from goodsim.planning.config import Config
 from goodsim.planning.digests import fitting_digest, library_versions, report_digest
 from goodsim.planning.jobs import DataJob, DownloadJob, FitJob, FittingJob, Job, RecordsJob, StudyJob, seeds_of
 from goodsim.planning.preflight import folder_for
-from goodsim.protocol.estimators import check_method, settled
+from goodsim.protocol.estimators import settled
 from goodsim.protocol.method import Method
 from goodsim.protocol.parts import PREDICTORS, REGRESSORS, SPACES
 from goodsim.protocol.scores import scores_named
-from goodsim.protocol.suitability import for_numbers, require_scores_of_numbers
+from goodsim.protocol.suitability import for_task, require_scores_of_numbers
 from goodsim.studies import procedure_for, procedure_name
 from goodsim.support.errors import InputError
 from goodsim.support.files import file_sha256, short_digest
@@ -54,12 +55,9 @@ class Plan:
         self.seconds: dict[Path, float] = {}
         self.sized: set[Path] = set()
         self._predicts_numbers = _predicts_numbers(config, name)
-        chosen = {method: config.methods[method] for method in self.methods}
-        for method, entry in chosen.items():
-            check_method(method, entry)
-            if self._predicts_numbers:
-                check_method(method, entry := for_numbers(method, entry))
-            chosen[method] = settled(entry)
+        # A config's classes may be numbers, which a regressor such as one nearest neighbour does predict.
+        suited = partial(for_task, predicts_numbers=self._predicts_numbers, may_regress=True)
+        chosen = {method: settled(suited(method, config.methods[method])) for method in self.methods}
         self.config = config.model_copy(update={"methods": config.methods | chosen})
         try:
             scores = scores_named(experiment.metrics)

@@ -5,15 +5,24 @@ from collections.abc import Iterable
 from pydantic import ValidationError
 from sklearn.base import BaseEstimator, is_classifier, is_regressor
 
-from goodsim.protocol.estimators import build, is_similarity
+from goodsim.protocol.estimators import build, check_method, is_similarity
 from goodsim.protocol.method import Method
 from goodsim.protocol.scores import Score
 from goodsim.regressors.base import needs_classes
 from goodsim.support.errors import InputError
 
 
-def for_numbers(name: str, method: Method) -> Method:
-    """The method as it runs on a regression task."""
+def for_task(name: str, method: Method, *, predicts_numbers: bool, may_regress: bool = False) -> Method:
+    """The method, checked, as it runs on classes or on numbers."""
+    check_method(name, method)
+    if predicts_numbers:
+        check_method(name, method := _for_numbers(name, method))
+    elif not may_regress:
+        _refuse_regressor(name, method)
+    return method
+
+
+def _for_numbers(name: str, method: Method) -> Method:
     try:
         method = method.for_regression()
     except ValidationError as error:
@@ -21,7 +30,7 @@ def for_numbers(name: str, method: Method) -> Method:
         place = ".".join(map(str, ("methods", name, "regression", *fault["loc"])))
         raise InputError(f"config, {place}: {fault['msg']}. It takes the keys of a method.") from None
     if method.budget:
-        rival = for_numbers(f"{name}.budget.of", method.budget.of)
+        rival = _for_numbers(f"{name}.budget.of", method.budget.of)
         method = method.model_copy(update={"budget": method.budget.model_copy(update={"of": rival})})
     estimator = build(method, method.points()[0], 0)
     classifies = isinstance(estimator, BaseEstimator) and is_classifier(estimator)
@@ -33,7 +42,7 @@ def for_numbers(name: str, method: Method) -> Method:
     return method
 
 
-def refuse_regressor(name: str, method: Method) -> None:
+def _refuse_regressor(name: str, method: Method) -> None:
     """For the classes of a file, which are text, and so never equal a predicted number."""
     estimator = build(method, method.points()[0], 0)
     if isinstance(estimator, BaseEstimator) and is_regressor(estimator) and not is_similarity(estimator):

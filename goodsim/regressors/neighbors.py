@@ -4,7 +4,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from goodsim.classifiers.maps import as_landmarks, map_blocks
+from goodsim.classifiers.maps import as_landmarks
+from goodsim.classifiers.nearest import most_similar
 from goodsim.regressors.base import SimilarityRegressor
 from goodsim.support.arrays import Floats
 from goodsim.support.errors import InputError
@@ -12,7 +13,7 @@ from goodsim.support.validation import require_positive
 
 
 class NeighborsRegressor(SimilarityRegressor):
-    """k-NN regression over any similarity. Of rows that are equally similar, the earlier is taken."""
+    """k-NN regression over any similarity. Of rows that are equally similar, up to rounding, the earlier is taken."""
 
     def __init__(self, similarity: Any = None, n_neighbors: int = 3) -> None:
         self.similarity = similarity
@@ -28,6 +29,4 @@ class NeighborsRegressor(SimilarityRegressor):
 
     def predict(self, X: Any) -> Floats:
         X = self._check(X)
-        blocks = map_blocks(self.similarity_, X, self.landmarks_)
-        nearest = [np.argsort(-values, axis=1, kind="stable")[:, : self.n_neighbors].copy() for _, values in blocks]
-        return self.targets_[np.vstack(nearest)].mean(axis=1)
+        return self.targets_[most_similar(self.similarity_, X, self.landmarks_, self.n_neighbors)].mean(axis=1)
