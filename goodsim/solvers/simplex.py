@@ -30,6 +30,25 @@ def _add(target: Floats, factor: float, source: Floats, size: int) -> None:
 
 
 @kernel
+def _copy(target: Floats, source: Floats, size: int) -> None:
+    """Numba takes seconds to compile an assignment of one array to a slice of another."""
+    for index in range(size):
+        target[index] = source[index]
+
+
+@kernel
+def _add_rows(target: Floats, factors: Floats, matrix: Floats, chosen: Ints, count: int) -> None:
+    """target += factors[:count] @ matrix[chosen[:count]], four rows at a time so that they load side by side."""
+    for slot in range(0, count - 3, 4):
+        a, b, c, d = matrix[chosen[slot]], matrix[chosen[slot + 1]], matrix[chosen[slot + 2]], matrix[chosen[slot + 3]]
+        p, q, r, s = factors[slot], factors[slot + 1], factors[slot + 2], factors[slot + 3]
+        for index in range(len(target)):
+            target[index] = target[index] + p * a[index] + q * b[index] + r * c[index] + s * d[index]
+    for slot in range(count - count % 4, count):
+        _add(target, factors[slot], matrix[chosen[slot]], len(target))
+
+
+@kernel
 def _against(vector: Floats, right: Floats, column: int) -> float:
     """The entry for landmark `column` of a vector that lives in the space of `left`'s rows."""
     return _dot(vector, right[column], len(vector)) if len(right) else vector[column]
@@ -40,13 +59,11 @@ def _margins(left_t: Floats, right: Floats, columns: Ints, values: Floats, size:
     """out = M[:, columns] @ values."""
     if len(right):
         combined = np.zeros(len(left_t))
-        for slot in range(size):
-            _add(combined, values[slot], right[columns[slot]], len(combined))
+        _add_rows(combined, values, right, columns, size)
         np.dot(combined, left_t, out)
     else:
         out[:] = 0.0
-        for slot in range(size):
-            _add(out, values[slot], left_t[columns[slot]], len(out))
+        _add_rows(out, values, left_t, columns, size)
 
 
 @kernel
@@ -99,9 +116,9 @@ def _first_kinks(
 
 
 @kernel
-def _eliminate(inverse: Floats, size: int, multipliers: Floats, source: Floats) -> None:
+def _eliminate(inverse: Floats, size: int, scale: float, multipliers: Floats, source: Floats) -> None:
     for slot in range(size):
-        _add(inverse[slot], multipliers[slot], source, size)
+        _add(inverse[slot], scale * multipliers[slot], source, size)
 
 
 @kernel
@@ -117,7 +134,8 @@ def pivot(
     room = len(rows)
     # Slots 0 … n−1 describe the points' residuals, and the slots after them the weights of the vertex's landmarks.
     value, fall, side = np.zeros(n + room), np.zeros(n + room), np.zeros(n + room)
-    cost = np.concatenate((weight, np.full(room, 2 * lam)))
+    cost = np.full(n + room, 2 * lam)
+    _copy(cost, weight, n)
     times, rises, kinks = np.empty(n + room), np.empty(n + room), np.empty(n + room, np.int64)
     alpha, alpha_side = value[n:], side[n:]
     inverse = np.zeros((min(room, size + 64), min(room, size + 64)))  # inverse[landmark slot, row slot]
@@ -132,24 +150,30 @@ def pivot(
     while True:
         if size + 1 >= len(inverse) and len(inverse) < room:
             grown = np.zeros((min(room, 2 * size), min(room, 2 * size)))
-            grown[:size, :size] = inverse[:size, :size]
+            for slot in range(size):
+                _copy(grown[slot], inverse[slot], size)
             inverse = grown
         if age < 0 or age >= _REFRESH_EVERY + size:
             # Rank-one updates gather rounding error, so rebuild everything from the vertex now and then.
             if size:
                 basis = np.empty((size, size))
                 for row in range(size):
+                    entries[row] = target[rows[row]]
                     for slot in range(size):
                         basis[row, slot] = _against(left[rows[row]], right, columns[slot])
-                inverse[:size, :size] = np.linalg.inv(basis)
-                alpha[:size] = np.linalg.solve(basis, target[rows[:size]])
+                fresh = np.linalg.inv(basis)
+                for slot in range(size):
+                    for row in range(size):
+                        inverse[slot, row] = fresh[slot, row]
+                _copy(alpha, np.linalg.solve(basis, entries[:size]), size)
             _margins(left_t, right, columns, alpha, size, fall[:n])
             for point in range(n):
                 value[point] = target[point] - fall[point]
             for index in range(n + size):
                 if side[index] == 0 or abs(value[index]) > 1e-11:
                     side[index] = 1.0 if value[index] > 0 else -1.0
-            side[rows[:size]] = 0.0
+            for row in range(size):
+                side[rows[row]] = 0.0
             losing[:] = 0.0
             for point in range(n):
                 if side[point] > 0:
@@ -172,12 +196,12 @@ def pivot(
             if violation > _TOLERANCE and violation**2 > steepest * lengths[row]:
                 freed, descent, steepest = row, violation, violation**2 / lengths[row]
                 direction = 1.0 if row_duals[row] < 0 else -1.0
-        pull[:] = losing
-        for row in range(size):
-            _add(pull, row_duals[row], left[rows[row]], rank)
+        _copy(pull, losing, rank)
+        _add_rows(pull, row_duals, left, rows, size)
         if len(right):
             np.dot(right, pull, prices)
-        prices[columns[:size]] = 0.0
+        for slot in range(size):
+            prices[columns[slot]] = 0.0
         excess[:] = lam * (1 + _TOLERANCE) + 1e-14 * n
         shortlist[:] = -1
         weakest = 0
@@ -190,7 +214,8 @@ def pivot(
             if landmark < 0:
                 continue
             for row in range(size):
-                entries[row] = _against(left[rows[row]], right, landmark)
+                point = rows[row]
+                entries[row] = _against(left[point], right, landmark) if len(right) else left_t[landmark, point]
             for slot in range(size):
                 trial[slot] = _dot(inverse[slot], entries, size)
             violation = abs(prices[landmark]) - lam
@@ -198,7 +223,7 @@ def pivot(
             if steepness > steepest:
                 freed, column, descent, steepest = -1, landmark, violation, steepness
                 direction = 1.0 if prices[landmark] > 0 else -1.0
-                entering[:size] = trial[:size]
+                _copy(entering, trial, size)
 
         if (freed < 0 and column < 0) or pivots >= max_pivots:
             if age == 0 or pivots >= max_pivots:
@@ -242,11 +267,11 @@ def pivot(
             if freed >= 0:
                 scale = 1 / through[freed]
                 through[freed] -= 1.0
-                _eliminate(inverse, size, -scale * entering[:size], through)
+                _eliminate(inverse, size, -scale, entering, through)
                 rows[freed] = stop
             else:
                 scale = 1 / (_against(left[stop], right, column) - _dot(entries, entering, size))
-                _eliminate(inverse, size, scale * entering[:size], through)
+                _eliminate(inverse, size, scale, entering, through)
                 for slot in range(size):
                     inverse[slot, size], inverse[size, slot] = -scale * entering[slot], -scale * through[slot]
                 inverse[size, size] = scale
@@ -254,8 +279,9 @@ def pivot(
                 size += 1
         else:  # a weight reaches zero
             leaving = stop - n
-            through[:size] = inverse[leaving, :size] / entering[leaving]
-            _eliminate(inverse, size, -entering[:size], through)
+            for row in range(size):
+                through[row] = inverse[leaving, row] / entering[leaving]
+            _eliminate(inverse, size, -1.0, entering, through)
             if freed >= 0:
                 size -= 1
                 for row in range(size + 1):
@@ -265,12 +291,13 @@ def pivot(
                 rows[freed], columns[leaving] = rows[size], columns[size]
                 alpha[leaving], alpha_side[leaving] = alpha[size], alpha_side[size]
             else:
-                inverse[leaving, :size] = through[:size]
+                _copy(inverse[leaving], through, size)
                 columns[leaving], alpha[leaving], alpha_side[leaving] = column, direction * length, direction
         pivots += 1
         age += 1
 
     for point in range(n):
         dual[point] = weight[point] if side[point] > 0 else 0.0
-    dual[rows[:size]] = row_duals[:size]
+    for row in range(size):
+        dual[rows[row]] = row_duals[row]
     return size, pivots
