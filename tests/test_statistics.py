@@ -17,6 +17,12 @@ def test_the_corrected_test_is_the_t_test_with_an_inflated_variance(seed, n, rat
     assert statistics.corrected_interval(differences + 0.5, ratio) == pytest.approx(interval)
 
 
+@given(n=st.integers(2, 100), lead=st.sampled_from([-0.1, 1 / 36]))
+def test_a_lead_that_never_varies_gets_the_sign_test(n, lead):
+    assert statistics.corrected_p_value(np.full(n, lead), 3 / 7) == pytest.approx(stats.binomtest(n, n).pvalue)
+    assert statistics.corrected_p_value(np.zeros(n), 3 / 7) == 1
+
+
 @given(right=st.integers(0, 50), wrong=st.integers(1, 50))
 def test_single_split_statistics_agree_with_scipy(right, wrong):
     test = stats.binomtest(right, right + wrong)

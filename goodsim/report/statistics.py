@@ -28,8 +28,8 @@ def corrected_interval(
 def corrected_p_value(differences: Floats, test_to_train: float) -> float:
     """Two-sided, for a mean difference of zero."""
     error = corrected_standard_error(differences, test_to_train)
-    if error < 1e-12:
-        return float(abs(differences.mean()) < 1e-12)
+    if error < 1e-12:  # a few counts can tie by chance, so this is the sign test and not a p of 0
+        return 1.0 if abs(differences.mean()) < 1e-12 else 2.0 ** (1 - len(differences))
     return float(2 * special.stdtr(len(differences) - 1, -abs(differences.mean()) / error))
 
 
