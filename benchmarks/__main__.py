@@ -42,19 +42,18 @@ _HERE = Path(__file__).parent
 def main() -> int:
     options = _options()
     os.environ.update(dict.fromkeys(_THREAD_VARIABLES, "1"))
-    started, rows = time.monotonic(), []
+    started, found = time.monotonic(), {}
     for name in options.only or BENCHMARKS:
         print(f"[{time.monotonic() - started:4.0f} s] {name}", file=sys.stderr)
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
-            found = process.submit(run, BENCHMARKS[name], options.cache, options.mirror).result()
-        for row in found:
+            found[name] = process.submit(run, BENCHMARKS[name], options.cache, options.mirror).result()
+        for row in found[name]:
             print("         " + "; ".join(row.cells), file=sys.stderr)
-        rows += found
     seconds, page = time.monotonic() - started, _HERE / "RESULTS.md"
-    print(report(rows, seconds))
+    print(report(found, seconds))
     if options.write:
-        write_between_markers(page, report(rows, seconds, between_markers(page) if options.only else ""))
-    return int(any("check failed" in row.verdict for row in rows))
+        write_between_markers(page, report(found, seconds, between_markers(page) if options.only else ""))
+    return int(any(row.failed for rows in found.values() for row in rows))
 
 
 def _options() -> argparse.Namespace:

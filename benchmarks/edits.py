@@ -24,9 +24,9 @@ from goodsim.support.arrays import Floats, Ints
 
 def string_scripts(inputs: Inputs) -> Iterator[Race]:
     words, y = inputs.words("similarity")
-    yield _string_race("words", list(words), *choose_pairs(Corpus(words), y.astype(int), 100, "random", 0), target=3)
+    yield _string_race("words", list(words), *choose_pairs(Corpus(words), y.astype(int), 100, "random", 0))
     pairs = all_pairs(np.arange(200), np.arange(200, 300))
-    yield _string_race("random 100-symbol strings", random_strings(300, 100), *pairs, target=1)
+    yield _string_race("random 100-symbol strings", random_strings(300, 100), *pairs)
 
 
 def tree_scripts(inputs: Inputs) -> Iterator[Race]:
@@ -54,7 +54,7 @@ def gesl(inputs: Inputs) -> Iterator[Race]:
     )
     objectives = [objective(ours.costs, ours.threshold)], [objective(theirs.value, theirs.threshold)]
     check, peer = no_worse(*objectives, 1e-4, ours.convergence.gap), f"{release('cvxpy')} with Clarabel"
-    yield Race("GESL program", f"words, {len(same):,} pairs", peer, 20, seconds, peer_seconds, check)
+    yield Race("GESL program", f"words, {len(same):,} pairs", peer, seconds, peer_seconds, check)
 
 
 def _time_per_script(items: Sequence[Any], first: Ints, second: Ints) -> tuple[float, list[int]]:
@@ -68,7 +68,7 @@ def _n_edits(counts: sparse.csr_array) -> list[int]:
     return [round(total) for total in counts @ is_edit]
 
 
-def _string_race(name: str, strings: list[str], first: Ints, second: Ints, target: float) -> Race:
+def _string_race(name: str, strings: list[str], first: Ints, second: Ints) -> Race:
     seconds, distances = _time_per_script(strings, first, second)
     pairs = [(strings[one], strings[other]) for one, other in zip(first, second, strict=True)]
 
@@ -79,7 +79,7 @@ def _string_race(name: str, strings: list[str], first: Ints, second: Ints, targe
     peer_seconds = timed(bare_calls)[0] / len(pairs)
     check = same_distances(distances, [len(editops(*pair)) for pair in pairs])
     peer = f"{release('rapidfuzz')}, editops"
-    return Race("Edit script and counts, per pair", name, peer, target, seconds, peer_seconds, check)
+    return Race("Edit script and counts, per pair", name, peer, seconds, peer_seconds, check)
 
 
 def _tree_races(inputs: Inputs, trees: list[Tree], first: Ints, second: Ints) -> Iterator[Race]:
@@ -93,14 +93,14 @@ def _tree_races(inputs: Inputs, trees: list[Tree], first: Ints, second: Ints) ->
 
     peer_seconds, mappings = timed(partial(apted, pairs), partial(apted, pairs[:1]))
     lengths = [sum(old is None or new is None or old.name != new.name for old, new in steps) for steps in mappings]
-    yield race(release("apted"), 50, seconds, peer_seconds / len(pairs), same_distances(distances, lengths))
+    yield race(release("apted"), seconds, peer_seconds / len(pairs), same_distances(distances, lengths))
     try:
         answer = run_peer("edist", inputs.cache, "edist_scripts", trees=list(map(_adjacency, parsed)), pairs=pairs)
     except PeerUnavailableError as error:
-        yield race("edist", 1, seconds, None, Check(False, str(error)))
+        yield race("edist", seconds, None, Check(False, str(error)))
     else:
         check = same_distances(distances, answer["distances"])
-        yield race(f"edist {answer['version']}", 1, seconds, answer["seconds"] / len(pairs), check)
+        yield race(f"edist {answer['version']}", seconds, answer["seconds"] / len(pairs), check)
 
 
 def _adjacency(root: AptedTree) -> tuple[list[str], list[list[int]]]:

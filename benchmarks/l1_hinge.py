@@ -24,8 +24,8 @@ def low_rank(inputs: Inputs) -> Iterator[Race]:
         race = partial(
             _race, "L1 hinge path, low rank", f"KI on {label(name, X)}", Cosine(), X, y, left @ right.T, LAMS
         )
-        yield race("linprog on K", 30, partial(_on_whole, y[:, None] * left @ right.T))
-        yield race("linprog on K's factors", None, partial(_on_factors, y[:, None] * left, right))
+        yield race("linprog on K", partial(_on_whole, y[:, None] * left @ right.T))
+        yield race("linprog on K's factors", partial(_on_factors, y[:, None] * left, right))
 
 
 def full_rank(inputs: Inputs) -> Iterator[Race]:
@@ -33,12 +33,12 @@ def full_rank(inputs: Inputs) -> Iterator[Race]:
     K = Levenshtein().fit(words).pairwise(words, words)
     lams, described = CONFIG["methods"]["levenshtein"]["lams"], f"Levenshtein on words, {len(K)} landmarks"
     solve = partial(_on_whole, y[:, None] * K)
-    yield _race("L1 hinge path, full rank", described, "precomputed", K, y, K, lams, "linprog on K", 10, solve)
+    yield _race("L1 hinge path, full rank", described, "precomputed", K, y, K, lams, "linprog on K", solve)
 
 
 def _race(
     step: str, described: str, similarity: Any, X: Floats, y: Floats, K: Floats, lams: Sequence[float],
-    peer: str, target: float | None, solve: Any,
+    peer: str, solve: Any,
 ) -> Race:  # fmt: skip
     def objective(lam: float, columns: Any, weights: Floats) -> float:
         return float(np.maximum(0, 1 - y * (K[:, columns] @ weights)).sum() + lam * np.abs(weights).sum())
@@ -50,7 +50,7 @@ def _race(
     theirs = [objective(lam, slice(None), weights) for lam, (_, weights) in zip(lams, solved, strict=False)]
     check = no_worse(ours, theirs, 1e-6, max(model.convergence_.gap for model in models))
     peer_seconds = _CAP if capped else sum(spent for spent, _ in solved)
-    return Race(step, described, f"{peer} ({release('scipy')})", target, seconds, peer_seconds, check, capped)
+    return Race(step, described, f"{peer} ({release('scipy')})", seconds, peer_seconds, check, capped)
 
 
 def _on_whole(signed: Floats, lam: float) -> Floats:

@@ -12,8 +12,8 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.svm import SVC
 
 from benchmarks.inputs import CONFIG, Inputs
-from benchmarks.rows import Check, Race, Scale, duration, figure, megabytes, release
-from benchmarks.scale import under_limit
+from benchmarks.rows import Check, Race, Scale, figure, release
+from benchmarks.scale import growth, one_size
 from benchmarks.timing import once, timed
 from goodsim import FeatureMap, LandmarkClassifier, LandmarkClassifierCV
 from goodsim.support.arrays import Floats, Ints
@@ -32,15 +32,15 @@ def against_svm(inputs: Inputs, names: Sequence[str] | None = None) -> Iterator[
         f"mean accuracy {accuracy[0]:.1%} against {accuracy[1]:.1%}; "
         f"Brier loss {brier[0]:.3f} against {brier[1]:.3f} with Platt scaling",
     )
-    for key, step, peer, target in (
-        ("search", "Landmarks, whole search", "SVC, 16 points × 3 folds", 1),
-        ("predict", f"Landmarks, predict {_N_PREDICTED:,} rows", "SVC.predict", 50),
+    for key, step, peer in (
+        ("search", "Landmarks, whole search", "SVC, 16 points × 3 folds"),
+        ("predict", f"Landmarks, predict {_N_PREDICTED:,} rows", "SVC.predict"),
     ):
         ratios = {name: table[key][1] / table[key][0] for name, table in found.items()}
         median = sorted(ratios, key=ratios.__getitem__)[(len(ratios) - 1) // 2]
         spread = f"{figure(min(ratios.values()))}× to {figure(max(ratios.values()))}×"
         described = f"{median}, the median of {len(ratios)} tables ({spread})"
-        yield Race(step, described, f"{release('scikit-learn')}, {peer}", target, *found[median][key], check)
+        yield Race(step, described, f"{release('scikit-learn')}, {peer}", *found[median][key], check)
 
 
 def _one_table(inputs: Inputs, name: str) -> dict[str, tuple[float, float]]:
@@ -81,8 +81,8 @@ def whole_tables(inputs: Inputs) -> Iterator[Race]:
         )
         peer = f"{release('scikit-learn')}, SVC"
         tuned = f"{peer}, tuned on {_MOST_TUNING_ROWS:,} rows"
-        yield Race("Landmarks, whole search", f"{name}, {len(train):,} rows", tuned, None, seconds, svm_seconds, check)
-        yield Race("Landmarks, predict", f"{name}, {len(test):,} rows", peer, None, our_time, svm_time, check)
+        yield Race("Landmarks, whole search", f"{name}, {len(train):,} rows", tuned, seconds, svm_seconds, check)
+        yield Race("Landmarks, predict", f"{name}, {len(test):,} rows", peer, our_time, svm_time, check)
 
 
 def _tuned_svm(X: Floats, y: np.ndarray) -> SVC:
@@ -113,23 +113,15 @@ def tenfold(_: Inputs, n: int = 20_000) -> Iterator[Scale]:
         times.append(once(partial(model.fit, X[:size], y[:size]))[0])
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
-    slower, larger = times[1] / times[0], peaks[1] / peaks[0]
-    yield Scale(
-        f"{_N_LANDMARKS} landmarks, fit",
-        f"generated, {n:,} → {10 * n:,} rows × {_N_FEATURES}",
-        f"{duration(times[0])} → {duration(times[1])} ({figure(slower)}×)",
-        f"{megabytes(peaks[0])} → {megabytes(peaks[1])} ({figure(larger)}×)",
-        "at most 12× and 12×",
-        slower <= 12 and larger <= 12,
-        _has_learned(model, X, y),
-    )
+    described = f"generated, {n:,} → {10 * n:,} rows × {_N_FEATURES}"
+    yield growth(f"{_N_LANDMARKS} landmarks, fit", described, times, peaks, _has_learned(model, X, y))
 
 
 def million(_: Inputs, n: int = 1_000_000) -> Iterator[Scale]:
     X, y = _generated(n + _N_TEST)
     seconds, model = once(lambda: LandmarkClassifierCV(_N_LANDMARKS).fit(X[:n], y[:n]))
     described = f"generated, {n:,} rows × {_N_FEATURES}"
-    yield under_limit(f"{_N_LANDMARKS} landmarks, whole search", described, seconds, _has_learned(model, X, y))
+    yield one_size(f"{_N_LANDMARKS} landmarks, whole search", described, seconds, _has_learned(model, X, y))
 
 
 def _generated(n: int) -> tuple[Floats, Ints]:

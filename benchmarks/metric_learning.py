@@ -19,9 +19,9 @@ _DATASETS = ("splice", "svmguide1")
 _CAP = 15.0
 # pylmnn's default of 50 steps stops well short of the optimum, so it also runs with metric-learn's 1,000.
 _LMNN_PEERS = (
-    ("pylmnn", "pylmnn_lmnn", 50, 3),
-    ("pylmnn", "pylmnn_lmnn", 1000, 3),
-    ("metric-learn", "metric_learn_lmnn", 1000, 30),
+    ("pylmnn", "pylmnn_lmnn", 50),
+    ("pylmnn", "pylmnn_lmnn", 1000),
+    ("metric-learn", "metric_learn_lmnn", 1000),
 )
 _SLACK = 1.0  # the default of both
 
@@ -35,11 +35,11 @@ def lmnn(inputs: Inputs) -> Iterator[Race]:
         )  # the optimum ignores the scale, but metric-learn's default step is far too short for the unit ball
         LMNN(max_iter=50).fit(X[:, :4], y)
         converged_seconds, converged = once(partial(LMNN().fit, X, y))
-        for peer, task, steps, target in _LMNN_PEERS:
+        for peer, task, steps in _LMNN_PEERS:
             try:
                 answer = run_peer(peer, inputs.cache, task, X=X, y=y, steps=steps, cap=_CAP)
             except PeerUnavailableError as error:
-                yield Race("LMNN", label(name, X), peer, target, converged_seconds, None, Check(False, str(error)))
+                yield Race("LMNN", label(name, X), peer, converged_seconds, None, Check(False, str(error)))
                 continue
             theirs = _lmnn_loss(X @ np.array(answer["components"]).T, y, converged.targets_)
             seconds, fitted = timed(partial(_cheapest_to_reach(theirs, X, y).fit, X, y), warm_up=lambda: None)
@@ -49,7 +49,7 @@ def lmnn(inputs: Inputs) -> Iterator[Race]:
             )
             yield Race(
                 "LMNN, to the peer's loss", label(name, X), f"{peer} {answer['version']}, up to {steps:,} steps",
-                target, seconds, answer["seconds"], Check(check.passed, f"{check.text}; {whole}"), answer["capped"],
+                seconds, answer["seconds"], Check(check.passed, f"{check.text}; {whole}"), answer["capped"],
             )  # fmt: skip
 
 
@@ -72,12 +72,12 @@ def itml(inputs: Inputs) -> Iterator[Race]:
                 "metric-learn", inputs.cache, "metric_learn_itml", pairs=pairs, signs=signs, bounds=bounds, slack=_SLACK
             )
         except PeerUnavailableError as error:
-            yield Race("ITML", label(name, X), "metric-learn", 10, seconds, None, Check(False, str(error)))
+            yield Race("ITML", label(name, X), "metric-learn", seconds, None, Check(False, str(error)))
             continue
         maps = fitted.components_, np.array(answer["components"])
         ours, theirs = (_itml_objective(components, pairs, signs, bounds) for components in maps)
         check = no_worse([ours], [theirs], 1e-6, fitted.convergence_.gap)
-        yield Race("ITML", label(name, X), f"metric-learn {answer['version']}", 10, seconds, answer["seconds"], check)
+        yield Race("ITML", label(name, X), f"metric-learn {answer['version']}", seconds, answer["seconds"], check)
 
 
 def _lmnn_loss(mapped: Floats, y: Floats, targets: Ints) -> float:

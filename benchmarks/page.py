@@ -1,7 +1,6 @@
 """The printed report, and its place in benchmarks/RESULTS.md."""
 
 import platform
-from operator import itemgetter
 from pathlib import Path
 
 import psutil
@@ -13,18 +12,18 @@ from goodsim.support.files import write_text
 _START, _END = "<!-- bench:start -->", "<!-- bench:end -->"
 
 
-def report(rows: list[Race | Scale], seconds: float, earlier: str = "") -> str:
-    """The tables and their summary. The rows of an `earlier` report stay, except those of a step that ran again."""
-    tables = {
-        kind.HEADER: _merged(_rows_of(earlier, kind.HEADER), [row.cells for row in rows if isinstance(row, kind)])
-        for kind in (Race, Scale)
-    }
-    verdicts = [cells[-1].strip("*") for table in tables.values() for cells in table]
-    tally = ", ".join(f"{verdicts.count(verdict)} {verdict}" for verdict in dict.fromkeys(verdicts))
-    run = "The run" if len(verdicts) == len(rows) else f"The latest run, which gave {len(rows)} of them,"
+def report(found: dict[str, list[Race | Scale]], seconds: float, earlier: str = "") -> str:
+    """The tables of the rows that each benchmark found. The other benchmarks keep their rows of an `earlier` report."""
+    tables = {}
+    for kind in (Race, Scale):
+        header = (*kind.HEADER, "Benchmark")
+        new = {name: [(*row.cells, name) for row in rows if isinstance(row, kind)] for name, rows in found.items()}
+        tables[header] = [cells for rows in (_rows_by_benchmark(earlier, header) | new).values() for cells in rows]
+    n_new, n_rows = sum(map(len, found.values())), sum(map(len, tables.values()))
+    run = "The run" if n_new == n_rows else f"The latest run, which gave {n_new} of the {n_rows} rows,"
     software = ", ".join([f"Python {platform.python_version()}", *map(release, ("numpy", "scipy", "numba"))])
     machine = f"{_processor()}, {psutil.cpu_count()} cores, {psutil.virtual_memory().total / 1e9:.0f} GB"
-    summary = f"Rows: {tally}. {run} took {seconds / 60:.1f} minutes.\n\nHardware: {machine}, {platform.system()}."
+    summary = f"{run} took {seconds / 60:.1f} minutes.\n\nHardware: {machine}, {platform.system()}."
     texts = [markdown(header, table) for header, table in tables.items() if table]
     return "\n\n".join([*texts, f"{summary} {software}."])
 
@@ -46,18 +45,14 @@ def _parts(page: Path) -> tuple[str, str, str]:
     return before, inside, after
 
 
-def _rows_of(text: str, header: Cells) -> list[Cells]:
-    lines = [tuple(line[2:-2].split(" | ")) for line in text.splitlines() if line.startswith("| ")]
-    return [cells for cells in lines if len(cells) == len(header) and cells[0] not in (header[0], "---")]
-
-
-def _merged(old: list[Cells], new: list[Cells]) -> list[Cells]:
-    """Two benchmarks may share a step, but then its target differs."""
-    if not old:
-        return new
-    step_and_target, steps = itemgetter(0, -3), [cells[0] for cells in old + new]
-    kept = [cells for cells in old if step_and_target(cells) not in map(step_and_target, new)]
-    return sorted(kept + new, key=lambda cells: steps.index(cells[0]))
+def _rows_by_benchmark(text: str, header: Cells) -> dict[str, list[Cells]]:
+    """Only the last column tells whose a row is: benchmarks share steps, and inputs and peers vary between runs."""
+    rows: dict[str, list[Cells]] = {}
+    for line in text.splitlines():
+        cells = tuple(line[2:-2].split(" | "))
+        if len(cells) == len(header) and cells[0] not in (header[0], "---"):
+            rows.setdefault(cells[-1], []).append(cells)
+    return rows
 
 
 def _processor() -> str:

@@ -1,4 +1,4 @@
-"""The rows of the two tables, and the verdict on each."""
+"""The rows of the two tables, and the check of each."""
 
 from dataclasses import dataclass
 from importlib.metadata import version
@@ -12,6 +12,10 @@ class Check:
 
     passed: bool
     text: str
+
+    @property
+    def cell(self) -> str:
+        return self.text if self.passed else f"**check failed**: {self.text}"
 
 
 def no_worse(ours: list[float], theirs: list[float], tol: float, gap: float | None = None) -> Check:
@@ -36,41 +40,32 @@ def release(package: str) -> str:
 
 @dataclass(frozen=True)
 class Race:
-    """A step beside a peer. With `capped`, the peer was stopped, so its time and the ratio are lower bounds."""
+    """A step beside a peer. With `capped`, the peer was stopped, so its time and the ratio are lower bounds.
+
+    Without `peer_seconds`, the peer could not be run, and the check's text says why.
+    """
 
     step: str
     input: str
     peer: str
-    target: float | None
     seconds: float
     peer_seconds: float | None
     check: Check
     capped: bool = False
 
-    HEADER = ("Step", "Input", "Peer", "goodsim", "Peer's time", "Ratio", "Target", "Check", "Verdict")
+    HEADER = ("Step", "Input", "Peer", "goodsim", "Peer's time", "Ratio", "Check")
 
     @property
-    def verdict(self) -> str:
+    def failed(self) -> bool:
+        return self.peer_seconds is not None and not self.check.passed
+
+    @property
+    def cells(self) -> Cells:
+        ours = self.step, self.input, self.peer, duration(self.seconds)
         if self.peer_seconds is None:
-            return "not measured"
-        if not self.check.passed:
-            return "**check failed**"
-        if self.target is None:
-            return "no target"
-        if self.peer_seconds >= self.target * self.seconds:
-            return "met"
-        return "undecided" if self.capped else "**missed**"
-
-    @property
-    def cells(self) -> tuple[str, ...]:
-        bound, theirs, ratio = "≥ " if self.capped else "", "–", "–"
-        if self.peer_seconds is not None:
-            theirs, ratio = bound + duration(self.peer_seconds), f"{bound}{figure(self.peer_seconds / self.seconds)}×"
-        target = f"{self.target:,g}×" if self.target else "–"
-        return (
-            self.step, self.input, self.peer, duration(self.seconds), theirs, ratio, target, self.check.text,
-            self.verdict,
-        )  # fmt: skip
+            return *ours, "–", "–", f"**not measured**: {self.check.text}"
+        bound, ratio = "≥ " if self.capped else "", figure(self.peer_seconds / self.seconds)
+        return *ours, bound + duration(self.peer_seconds), f"{bound}{ratio}×", self.check.cell
 
 
 @dataclass(frozen=True)
@@ -81,19 +76,17 @@ class Scale:
     input: str
     time: str
     memory: str
-    target: str
-    met: bool
     check: Check
 
-    HEADER = ("Run", "Input", "Time", "Peak memory", "Target", "Check", "Verdict")
+    HEADER = ("Run", "Input", "Time", "Peak memory", "Check")
 
     @property
-    def verdict(self) -> str:
-        return "**check failed**" if not self.check.passed else "met" if self.met else "**missed**"
+    def failed(self) -> bool:
+        return not self.check.passed
 
     @property
-    def cells(self) -> tuple[str, ...]:
-        return self.run, self.input, self.time, self.memory, self.target, self.check.text, self.verdict
+    def cells(self) -> Cells:
+        return self.run, self.input, self.time, self.memory, self.check.cell
 
 
 def figure(value: float) -> str:

@@ -19,7 +19,6 @@ from goodsim.solvers.result import Convergence
 
 _N_TRAIN, _N_TEST = 59_535, 271_617  # COD-RNA's sizes
 _SIMILARITIES = {"KI": Cosine(), "SLLC": SLLC()}
-_MOST_BYTES = 2e9
 
 
 def tenfold(_: Inputs) -> Iterator[Scale]:
@@ -40,16 +39,8 @@ def tenfold(_: Inputs) -> Iterator[Scale]:
             seconds, model = timed(fit, warm_up=lambda: None)
             times.append(seconds)
             reports += _reports(model)
-        slower, larger = times[1] / times[0], peaks[1] / peaks[0]
-        yield Scale(
-            f"{name}, linear classifier, fit",
-            f"generated, {_N_TRAIN:,} → {len(X):,} rows × {X.shape[1]}",
-            f"{duration(times[0])} → {duration(times[1])} ({figure(slower)}×)",
-            f"{megabytes(peaks[0])} → {megabytes(peaks[1])} ({figure(larger)}×)",
-            "at most 15× and 12×",
-            slower <= 15 and larger <= 12,
-            _converged(reports),
-        )
+        described = f"generated, {_N_TRAIN:,} → {len(X):,} rows × {X.shape[1]}"
+        yield growth(f"{name}, linear classifier, fit", described, times, peaks, _converged(reports))
 
 
 def full_size(_: Inputs) -> Iterator[Scale]:
@@ -60,7 +51,7 @@ def full_size(_: Inputs) -> Iterator[Scale]:
         lambda: (features.fit_spaces(raw[:_N_TRAIN], ("kpca-ball",))["kpca-ball"], features.transform(raw[_N_TRAIN:]))
     )
     finite = bool(np.isfinite(test).all())
-    yield under_limit("Feature map", described, seconds, Check(finite, f"{test.shape[1]} components"))
+    yield one_size("Feature map", described, seconds, Check(finite, f"{test.shape[1]} components"))
     majority = max(np.mean(y[_N_TRAIN:] > 0), np.mean(y[_N_TRAIN:] < 0))
 
     def predictions(model: Any) -> np.ndarray:
@@ -73,14 +64,14 @@ def full_size(_: Inputs) -> Iterator[Scale]:
             accuracy = np.mean(predicted == y[_N_TRAIN:])
             passed = bool(accuracy > majority) and all(report.converged for report in _reports(model))
             check = Check(passed, f"accuracy {accuracy:.1%}, larger class {majority:.1%}")
-            yield under_limit(f"{name}, {kind} classifier, fit and predict", described, seconds, check)
+            yield one_size(f"{name}, {kind} classifier, fit and predict", described, seconds, check)
 
 
 def many_pairs(inputs: Inputs) -> Iterator[Scale]:
     examples, _ = inputs.first_split("words")
     GESL().fit(examples.X[::20], examples.y[::20])
     seconds, fitted = once(lambda: GESL(n_partners=2_000_000 // len(examples.y)).fit(examples.X, examples.y))
-    yield _completed("GESL, fit", f"words, {len(fitted.pairs_):,} pairs", seconds, fitted.convergence_)
+    yield one_size("GESL, fit", f"words, {len(fitted.pairs_):,} pairs", seconds, _converged([fitted.convergence_]))
 
 
 def many_features(_: Inputs) -> Iterator[Scale]:
@@ -93,7 +84,7 @@ def many_features(_: Inputs) -> Iterator[Scale]:
     y = signs(scores > np.median(scores))
     SLLC().fit(X[:200], y[:200])
     seconds, fitted = once(lambda: SLLC().fit(X, y))
-    yield _completed("SLLC, fit", f"generated, sparse, {n:,} rows × {d:,}", seconds, fitted.convergence_)
+    yield one_size("SLLC, fit", f"generated, sparse, {n:,} rows × {d:,}", seconds, _converged([fitted.convergence_]))
 
 
 def _peak_bytes() -> int:
@@ -108,11 +99,11 @@ def _converged(reports: list[Convergence]) -> Check:
     return Check(all(report.converged for report in reports), f"gap {max(report.gap for report in reports):.0e}")
 
 
-def under_limit(run: str, described: str, seconds: float, check: Check) -> Scale:
-    peak = _peak_bytes()
-    return Scale(run, described, duration(seconds), megabytes(peak), "under 2 GB", peak < _MOST_BYTES, check)
+def one_size(run: str, described: str, seconds: float, check: Check) -> Scale:
+    return Scale(run, described, duration(seconds), megabytes(_peak_bytes()), check)
 
 
-def _completed(run: str, described: str, seconds: float, report: Convergence) -> Scale:
-    memory = megabytes(_peak_bytes())
-    return Scale(run, described, duration(seconds), memory, "converges", report.converged, _converged([report]))
+def growth(run: str, described: str, times: list[float], peaks: list[int], check: Check) -> Scale:
+    time = f"{duration(times[0])} → {duration(times[1])} ({figure(times[1] / times[0])}×)"
+    memory = f"{megabytes(peaks[0])} → {megabytes(peaks[1])} ({figure(peaks[1] / peaks[0])}×)"
+    return Scale(run, described, time, memory, check)

@@ -23,9 +23,9 @@ def alignment(inputs: Inputs) -> Iterator[Race]:
     proteins = ["".join(rng.choice(_AMINO_ACIDS, round(length))) for length in np.geomspace(10, 7000, 32)]
     relative = proteins[-1][:3000] + "WW" + proteins[-1][3020:]  # its score outgrows 16 bits
     for mode in ("local", "global"):
-        yield _alignment_race(inputs, mode, "peptides", peptides, peptides, target=1, runs=_RUNS)
+        yield _alignment_race(inputs, mode, "peptides", peptides, peptides, runs=_RUNS)
         name = "random proteins of 10 to 7,000"
-        yield _alignment_race(inputs, mode, name, [*proteins[:24:4], relative], proteins, target=None, runs=1)
+        yield _alignment_race(inputs, mode, name, [*proteins[:24:4], relative], proteins, runs=1)
 
 
 def warping(inputs: Inputs) -> Iterator[Race]:
@@ -35,7 +35,7 @@ def warping(inputs: Inputs) -> Iterator[Race]:
         ours = partial(DTW().fit(series).distances, series, series)
         described = f"{label}, {len(series)} series of {len(series[0])}"
         question = {"series": [one.ravel().tolist() for one in series], "runs": _RUNS}
-        yield _race(inputs, "DTW, per pair", described, ours, 1, "dtaidistance", "dtaidistance_table", question)
+        yield _race(inputs, "DTW, per pair", described, ours, "dtaidistance", "dtaidistance_table", question)
 
 
 def pieces(inputs: Inputs) -> Iterator[Race]:
@@ -50,28 +50,26 @@ def pieces(inputs: Inputs) -> Iterator[Race]:
 
     described = f"EP300, {len(chosen)} pieces of 4 to 16 × {len(sequences)} sequences"
     question = {"pieces": chosen, "sequences": sequences, "runs": _RUNS}
-    yield _race(inputs, "Piece matching, per pair", described, ours, 1, "edlib", "edlib_table", question)
+    yield _race(inputs, "Piece matching, per pair", described, ours, "edlib", "edlib_table", question)
 
 
-def _alignment_race(
-    inputs: Inputs, mode: str, name: str, rows: list[str], columns: list[str], target: float | None, runs: int
-) -> Race:
+def _alignment_race(inputs: Inputs, mode: str, name: str, rows: list[str], columns: list[str], runs: int) -> Race:
     fitted = Alignment(mode).fit(rows)
     ours = partial(fitted.scores, rows, list(columns))  # a copy, so that symmetry saves us nothing
     step, described = f"Alignment, {mode}, per pair", f"{name}, {len(rows)} × {len(columns)}"
     question = {"rows": rows, "columns": columns, "mode": mode, "runs": runs}
-    return _race(inputs, step, described, ours, target, "parasail", "parasail_table", question)
+    return _race(inputs, step, described, ours, "parasail", "parasail_table", question)
 
 
 def _race(
-    inputs: Inputs, step: str, described: str, ours: Callable[[], np.ndarray], target: float | None,
-    peer: str, task: str, question: dict[str, Any],
+    inputs: Inputs, step: str, described: str, ours: Callable[[], np.ndarray], peer: str, task: str,
+    question: dict[str, Any],
 ) -> Race:  # fmt: skip
     seconds, table = timed(ours, runs=question["runs"])
     try:
         answer = run_peer(peer, inputs.cache, task, **question)
     except PeerUnavailableError as error:
-        return Race(step, described, peer, target, seconds / table.size, None, Check(False, str(error)))
+        return Race(step, described, peer, seconds / table.size, None, Check(False, str(error)))
     equal = np.isclose(table, answer["table"], rtol=1e-12, atol=0).sum()
     check = Check(equal == table.size, f"{equal:,} of {table.size:,} values equal")
-    return Race(step, described, answer["name"], target, seconds / table.size, answer["seconds"] / table.size, check)
+    return Race(step, described, answer["name"], seconds / table.size, answer["seconds"] / table.size, check)

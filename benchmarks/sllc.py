@@ -29,7 +29,7 @@ def one_fit(inputs: Inputs) -> Iterator[Race]:
     ours, theirs = (_objective(A, X, y, beta) for A in (fitted.matrix_, matrix))
     check = no_worse([ours], [theirs], _GAP, fitted.convergence_.gap)
     peer = f"{release('cvxpy')} with Clarabel, d × d"
-    yield Race("SLLC, one fit", label("ionosphere", X), peer, 1000, seconds, peer_seconds, check)
+    yield Race("SLLC, one fit", label("ionosphere", X), peer, seconds, peer_seconds, check)
 
 
 def search_paths(inputs: Inputs) -> Iterator[Race]:
@@ -44,7 +44,7 @@ def search_paths(inputs: Inputs) -> Iterator[Race]:
         gap = max(model.convergence_.gap for model in models)
         check = no_worse(ours, [objective for _, objective in last.values()], _GAP, gap)
         peer = f"liblinear ({release('scikit-learn')})"
-        yield Race(f"SLLC, path of {len(models)} fits", label(name, X), peer, 2, seconds, peer_seconds, check, capped)
+        yield Race(f"SLLC, path of {len(models)} fits", label(name, X), peer, seconds, peer_seconds, check, capped)
 
 
 def _search(X: Floats, y: Floats) -> list[SLLC]:

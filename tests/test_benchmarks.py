@@ -1,29 +1,66 @@
-"""The benchmark's verdicts, caps and page. The timings themselves are not tested."""
+"""The benchmark's checks, caps and page. The timings themselves are not tested."""
+
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
+from benchmarks import __main__ as command
 from benchmarks import peers
-from benchmarks.page import report, write_between_markers
-from benchmarks.rows import Check, Race, no_worse
+from benchmarks.page import between_markers, report, write_between_markers
+from benchmarks.rows import Check, Race, Scale, no_worse
 from benchmarks.timing import within
 from goodsim.support.errors import InputError
 
+RIGHT, WRONG = Check(True, "gap 1e-09"), Check(False, "gap 1e-02")
+
+
+def race(step="step", described="input", peer_seconds=3.0, check=RIGHT, capped=False):
+    return Race(step, described, "peer", 1.0, peer_seconds, check, capped)
+
+
+def scale(check=RIGHT):
+    return Scale("run", "input", "1 s", "2 MB", check)
+
+
+def table_lines(text):
+    return [line for line in text.splitlines() if line.startswith("|")]
+
+
+@pytest.fixture
+def bench(monkeypatch, tmp_path):
+    """Runs the command with `--write` on ready-made rows, and gives its exit status and the page's report."""
+    page = tmp_path / "RESULTS.md"
+    page.write_text("<!-- bench:start --><!-- bench:end -->")
+    monkeypatch.setattr(command, "_HERE", tmp_path)
+    monkeypatch.setattr(command, "_THREAD_VARIABLES", ())
+    monkeypatch.setattr(command, "ProcessPoolExecutor", lambda *_: ThreadPoolExecutor(1))
+
+    def run(**found):
+        rows = {command.BENCHMARKS[name]: found[name] for name in found}
+        monkeypatch.setattr(command, "run", lambda benchmark, *_: rows[benchmark])
+        monkeypatch.setattr("sys.argv", ["benchmarks", "--write", "--only", *found])
+        return command.main(), between_markers(page)
+
+    return run
+
 
 @pytest.mark.parametrize(
-    ("peer_seconds", "passed", "capped", "verdict"),
+    ("row", "shown", "status"),
     [
-        (3.0, True, False, "met"),
-        (3.0, True, True, "met"),
-        (2.9, True, False, "**missed**"),
-        (2.9, True, True, "undecided"),
-        (9.0, False, False, "**check failed**"),
-        (None, False, False, "not measured"),
+        (race(), "| 3 s | 3× | gap 1e-09 |", 0),
+        (race(peer_seconds=0.5), "| 500 ms | 0.5× | gap 1e-09 |", 0),
+        (race(capped=True), "| ≥ 3 s | ≥ 3× | gap 1e-09 |", 0),
+        (race(check=WRONG), "| 3× | **check failed**: gap 1e-02 |", 1),
+        (race(peer_seconds=None, check=Check(False, "not installed")), "| – | **not measured**: not installed |", 0),
+        (scale(), "| 2 MB | gap 1e-09 |", 0),
+        (scale(WRONG), "| 2 MB | **check failed**: gap 1e-02 |", 1),
     ],
 )
-def test_a_target_is_met_only_by_a_right_answer_that_is_fast_enough(peer_seconds, passed, capped, verdict):
-    row = Race("step", "input", "peer", 3, 1.0, peer_seconds, Check(passed, ""), capped)
-    assert row.cells[-1] == verdict
-    assert row.cells[5].startswith("≥") == capped
+def test_a_row_shows_its_outcome_and_only_a_failed_check_fails_the_command(bench, row, shown, status):
+    returned, text = bench(lmnn=[row], itml=[race("another step")])
+    assert returned == status
+    assert f"{shown} lmnn |" in text
 
 
 @pytest.mark.parametrize(
@@ -66,11 +103,17 @@ def test_only_the_text_between_the_markers_is_replaced(tmp_path):
         write_between_markers(page, "new")
 
 
-def test_a_partial_run_replaces_its_own_steps_and_keeps_the_rest():
-    def race(step, peer_seconds):
-        return Race(step, "input", "peer", 3, 1.0, peer_seconds, Check(True, ""))
+def test_a_partial_run_replaces_its_own_benchmarks_rows_and_keeps_the_rest(bench):
+    kept = {"itml": [race("shared", "letter")], "tenfold": [scale()]}
+    again = {"trees": [race("new")], "lmnn": [race("shared", "segment, the median", 5)]}
+    _, first = bench(lmnn=[race("shared", "letter, the median"), race("dropped", check=WRONG)], **kept)
+    _, second = bench(**again)
+    assert table_lines(second) == table_lines(report({"lmnn": again["lmnn"], **kept, "trees": again["trees"]}, 0))
+    assert "The run took" in first
+    assert "The latest run, which gave 2 of the 4 rows, took" in second
 
-    earlier = report([race("a", 1), race("a", 2), race("b", 4)], 60)
-    merged = report([race("c", 9), race("a", 5)], 30, earlier)
-    assert merged.split("Rows:")[0] == report([race("a", 5), race("b", 4), race("c", 9)], 0).split("Rows:")[0]
-    assert "Rows: 3 met. The latest run, which gave 2 of them, took 0.5 minutes." in merged
+
+def test_the_stored_tables_have_the_form_that_a_partial_run_keeps():
+    stored = between_markers(Path(command.__file__).with_name("RESULTS.md"))
+    assert table_lines(report({}, 0, stored)) == table_lines(stored)
+    assert {line.split()[-2] for line in table_lines(stored)} == {"Benchmark", "---", *command.BENCHMARKS}
