@@ -10,6 +10,7 @@ from goodsim.support.errors import InputError
 from goodsim.support.files import write_text
 
 _START, _END = "<!-- bench:start -->", "<!-- bench:end -->"
+_HARDWARE = "Hardware: "
 
 
 def report(found: dict[str, list[Race | Scale]], seconds: float, earlier: str = "") -> str:
@@ -23,9 +24,12 @@ def report(found: dict[str, list[Race | Scale]], seconds: float, earlier: str = 
     run = "The run" if n_new == n_rows else f"The latest run, which gave {n_new} of the {n_rows} rows,"
     software = ", ".join([f"Python {platform.python_version()}", *map(release, ("numpy", "scipy", "numba"))])
     machine = f"{_processor()}, {psutil.cpu_count()} cores, {psutil.virtual_memory().total / 1e9:.0f} GB"
-    summary = f"{run} took {seconds / 60:.1f} minutes.\n\nHardware: {machine}, {platform.system()}."
+    hardware = [f"{_HARDWARE}{machine}, {platform.system()}. {software}."]
+    if n_new < n_rows:  # the kept rows may come from another machine
+        hardware += [line for line in earlier.splitlines() if line.startswith(_HARDWARE) and line not in hardware]
+    summary = f"{run} took {seconds / 60:.1f} minutes." + " Its hardware is the first below." * (len(hardware) > 1)
     texts = [markdown(header, table) for header, table in tables.items() if table]
-    return "\n\n".join([*texts, f"{summary} {software}."])
+    return "\n\n".join([*texts, summary, *hardware])
 
 
 def between_markers(page: Path) -> str:

@@ -32,7 +32,7 @@ def online_sllc(_: Inputs) -> Iterator[Scale]:
     batch = SLLC().fit(*_joined(range(_N_BATCHES // 10)))
     X, y = _joined(range(_N_BATCHES, _N_BATCHES + 20))
     ours, theirs = (np.mean(np.sign(X @ fitted.directions_[0]) == y) for fitted in (online, batch))
-    passed = batch.convergence_.converged and bool(ours >= theirs - 0.005)
+    passed = batch.convergence_.converged and bool(ours >= theirs - 0.005) and peaks[1] <= 1.1 * peaks[0]
     seen = online.n_samples_seen_
     yield Scale(
         "SLLC, partial_fit on a stream",

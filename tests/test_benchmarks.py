@@ -113,6 +113,18 @@ def test_a_partial_run_replaces_its_own_benchmarks_rows_and_keeps_the_rest(bench
     assert "The latest run, which gave 2 of the 4 rows, took" in second
 
 
+def test_kept_rows_keep_the_name_of_their_machine():
+    def machines(text):
+        return [line for line in text.splitlines() if line.startswith("Hardware: ")]
+
+    here = report({"itml": [race("a")], "lmnn": [race("b")]}, 0)
+    (ours,), theirs = machines(here), "Hardware: an abacus."
+    assert machines(report({"itml": [race("a")]}, 0, here)) == [ours]
+    there = here.replace(ours, theirs)
+    assert machines(report({"itml": [race("a")]}, 0, there)) == [ours, theirs]
+    assert machines(report({"itml": [race("a")], "lmnn": [race("b")]}, 0, there)) == [ours]
+
+
 def test_the_stored_tables_have_the_form_that_a_partial_run_keeps():
     stored = between_markers(Path(command.__file__).with_name("RESULTS.md"))
     assert table_lines(report({}, 0, stored)) == table_lines(stored)

@@ -6,6 +6,7 @@ from problems import seeds
 from scipy import optimize, stats
 
 from goodsim.report import statistics
+from goodsim.report.scores import Difference
 
 
 @given(seed=seeds, n=st.integers(2, 100), ratio=st.sampled_from([0, 3 / 7]))
@@ -21,6 +22,13 @@ def test_the_corrected_test_is_the_t_test_with_an_inflated_variance(seed, n, rat
 def test_a_lead_that_never_varies_gets_the_sign_test(n, lead):
     assert statistics.corrected_p_value(np.full(n, lead), 3 / 7) == pytest.approx(stats.binomtest(n, n).pvalue)
     assert statistics.corrected_p_value(np.zeros(n), 3 / 7) == 1
+
+
+@pytest.mark.parametrize(("leads", "sign"), [([3] * 5, 0), ([3] * 6, 1), ([-3] * 6, -1), ([30, 31], 1), ([1, 31], 0)])
+def test_a_lead_that_never_varies_is_clear_only_from_six_splits(leads, sign):
+    leads = np.array(leads) / 360
+    interval, p_value = statistics.corrected_interval(leads, 0.4, (-1, 1)), statistics.corrected_p_value(leads, 0.4)
+    assert Difference(len(leads), leads.mean(), interval, p_value).clear_sign == sign
 
 
 @given(right=st.integers(0, 50), wrong=st.integers(1, 50))

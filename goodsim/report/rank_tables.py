@@ -32,11 +32,11 @@ def _ranks_table(results: Results, league: League) -> ReportTable:
         cells = [""] * (len(header) - 2)
         if method != reference:
             leads, shares = league.leads(method, reference), league.cost_shares(method, reference)
-            intervals = [difference(results, on[method], on[reference]).interval for on in league.scores.values()]
+            signs = [difference(results, on[method], on[reference]).clear_sign for on in league.scores.values()]
             cells = [
                 *map(metric.signed, (leads.mean(), *statistics.t_interval(leads.to_numpy()), leads.min())),
                 *map(str, league.tally(method, reference)),
-                str(sum(low > 0 for low, _ in intervals)), str(sum(high < 0 for _, high in intervals)),
+                str(signs.count(1)), str(signs.count(-1)),
                 f"{p_values[method, reference]:.2g}", percent(np.exp(shares.map(np.log).mean())),
             ]  # fmt: skip
         rows.append([results.label("methods", method), f"{rank:.2f}", *cells])

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from math import nan
+from math import isclose, nan
 from statistics import fmean
 from typing import Any, Self
 
@@ -145,6 +145,14 @@ class Difference:
     interval: tuple[float, float] = _NO_INTERVAL
     p_value: float = nan
     caveats: str = ""
+
+    @property
+    def clear_sign(self) -> int:
+        """1 or −1 if the interval excludes 0. One of no width shows nothing, so the sign test must agree."""
+        low, high = self.interval
+        if isclose(low, high) and self.p_value >= statistics.LEVEL:
+            return 0
+        return int(low > 0) - int(high < 0)
 
     def cells(self, metric: Metric) -> list[str]:
         return [metric.signed(value) for value in (self.mean, *self.interval)]

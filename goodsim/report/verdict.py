@@ -25,12 +25,6 @@ def verdict(results: Results, dataset: str) -> tuple[Score | None, list[str]]:
         return None, ["No method is best: each either lacks a score or gave one answer for every row of some split."]
     p_values = dict(zip(rivals, against_the_best(results, rivals), strict=True))
     others = sorted((score for score in rivals if score is not best), key=lambda score: -score.value)
-    for score in others:
-        if (p_value := p_values[score]) is not None and not _has_spread(
-            paired := difference(results, best, score), best
-        ):
-            # The t-test takes equal leads for certainty, though small test sets give them by chance: count signs.
-            p_values[score] = max(p_value, 2.0 ** (1 - paired.n_splits))
     untested = [score for score in by_method(results)[dataset] if p_values.get(score) is None]
     lines = {
         "Best": _best(results, best),
