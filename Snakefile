@@ -50,3 +50,8 @@ include: "workflow/rules/verifying.smk"
 
 onstart:
     wiring.start()
+    # Under a rate limit, each job that ends makes the scheduler wake once more a second, until it fills a core.
+    # Snakemake's default of 100 jobs a second never binds here, so only a limit of the user's is kept.
+    limiter = getattr(workflow.scheduler, "job_rate_limiter", None)
+    if limiter and (limiter.max_jobs, limiter.timespan) == (100, 1):
+        workflow.scheduler.job_rate_limiter = None

@@ -50,6 +50,11 @@ def test_the_rule_tables_can_be_forced_by_name(finished):
     assert set(re.findall(r"^(\w+) +1$", planned, re.MULTILINE)) == {"tables", "summary", "small"}
 
 
+def test_the_scheduler_wakes_only_when_a_job_ends(study):
+    log = run_study(study, small_study(), "--forcerun", "tables", "figures", "--cores", 1, "--verbose").stderr
+    assert 0 < log.count("Ready jobs:") <= log.count("Finished jobid")
+
+
 def test_until_fit_plans_the_fits_that_packs_would_hold(tmp_path):
     planned = run_study(tmp_path, small_study(), "--dry-run", "--until", "fit").stdout
     assert re.search(r"(?m)^fit +4$", planned)
