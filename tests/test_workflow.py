@@ -50,11 +50,6 @@ def test_the_rule_tables_can_be_forced_by_name(finished):
     assert set(re.findall(r"^(\w+) +1$", planned, re.MULTILINE)) == {"tables", "summary", "small"}
 
 
-def test_the_scheduler_wakes_only_when_a_job_ends(study):
-    log = run_study(study, small_study(), "--forcerun", "tables", "figures", "--cores", 1, "--verbose").stderr
-    assert 0 < log.count("Ready jobs:") <= log.count("Finished jobid")
-
-
 def test_until_fit_plans_the_fits_that_packs_would_hold(tmp_path):
     planned = run_study(tmp_path, small_study(), "--dry-run", "--until", "fit").stdout
     assert re.search(r"(?m)^fit +4$", planned)
@@ -93,9 +88,18 @@ def test_an_edited_method_reruns_alone_and_its_failure_is_named_with_its_log(stu
 
 
 def test_tables_do_not_depend_on_cores_batch_size_or_packing(finished, tmp_path):
-    flags = ("--cores", 1, "--jobs", 1, "--show-log")  # as on a cluster, data of unknown size is not packed
-    assert "rule fit:" in run_study(tmp_path, small_study() | {"batch": 25}, *flags).stderr
+    flags = (
+        "--cores",
+        1,
+        "--jobs",
+        1,
+        "--show-log",
+        "--verbose",
+    )  # as on a cluster, data of unknown size is not packed
+    log = run_study(tmp_path, small_study() | {"batch": 25}, *flags).stderr
+    assert "rule fit:" in log
     assert tables(tmp_path) == tables(finished)
+    assert 0 < log.count("Ready jobs:") <= log.count("Finished jobid"), "the scheduler polls while a job waits"
 
 
 def test_publishing_copies_the_records_and_figures_can_be_redrawn_from_them_alone(study):
