@@ -2,7 +2,7 @@
 # Its records in results/published were made with it. A longer run has the same first splits.
 experiments:
   structured:
-    splits: 10
+    splits: 50
     fewer_splits:
       words: { gesl-pooled: 3, gesl-mean-pooled: 3 }
       glycans: { gesl-pooled: 3 }
