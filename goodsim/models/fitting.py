@@ -11,10 +11,10 @@ from goodsim.data.formats.table import listed
 from goodsim.data.from_files import examples_of
 from goodsim.data.labelled import Labelled
 from goodsim.landmarks.base import LandmarkModel
-from goodsim.models import prototypes, quality
+from goodsim.models import quality
+from goodsim.models.assembling import assembled
 from goodsim.models.holding_out import hold_out
-from goodsim.models.matching import made_up_rows
-from goodsim.models.model import Model, Prototype, Summary
+from goodsim.models.model import Model, Summary
 from goodsim.models.wording import figure
 from goodsim.protocol.choice import TunedPipeline
 from goodsim.protocol.estimators import build, predictor_names
@@ -25,8 +25,6 @@ from goodsim.protocol.scoring import score
 from goodsim.protocol.search import search
 from goodsim.support.errors import InputError
 from goodsim.theory.checks import require_probabilities
-
-_PROBE_ROWS = 8
 
 
 def count_fits(method: Method, kind: str) -> int:
@@ -83,20 +81,6 @@ def fit_model(
     if len(set(predicted.tolist())) == 1 < len(set(truth.tolist())):
         answer = listed([str(predicted[0])]) if has_classes else figure(predicted[0])
         on_notice(f"the model answers {answer} for every held-out row, so it has learnt nothing.")
-    # The model knows the categories of the rows that its space was fitted on.
-    basis = rows[choice.learning.spaces.own_rows.places]
-    schema, labelled = data.schema.known_from(data.X, basis), choice.learning.classifier
-    shown: list[Prototype] = []
-    probe = labelled.X[np.arange(len(labelled))[:_PROBE_ROWS]]
-    if has_landmarks and schema.kind != "vectors":
-        shown = prototypes.of_pieces(choice.model, data, rows[labelled.places], labelled.X)
-        probe = made_up_rows(choice.model, _PROBE_ROWS)
-    elif has_landmarks:
-        # Probed on rows that it shows anyway, so that its file holds no others.
-        shown, probed = prototypes.of_landmarks(choice.model, data, rows[labelled.places], labelled.X, schema)
-        probe = labelled.X[probed[:_PROBE_ROWS]]
-    elif classifier == "linear":
-        shown = prototypes.of_rows(data, rows[labelled.places[choice.model.landmark_indices_]])
     judged = quality.of_classes if has_classes else quality.of_numbers
     summary = Summary(
         method=name,
@@ -106,11 +90,10 @@ def fit_model(
         n_test=len(truth),
         delta=delta,
         converged=choice.has_converged,
-        prototypes=shown,
+        prototypes=[],
         **judged(predicted, truth, data.y[rows], delta, certifies),
     )
-    features = None if choice.space == RAW else pipeline["space"]
-    return Model(schema, features, choice.model, summary, probe)
+    return assembled(pipeline, data, rows, summary)
 
 
 def learns_landmarks(method: Method) -> bool:
