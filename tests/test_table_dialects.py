@@ -60,10 +60,11 @@ def test_arff_text_keeps_its_marks(tmp_path):
     assert found == {"s t": ["it's 5%, é\t{1}", "%", ""], "d": ["2001 12", "", ""], "c": ["5%", "?", "{"]}
 
 
-def test_arff_weights_are_reported_and_not_used(tmp_path):
-    data = read(tmp_path / "t.arff", HEADER + "1,x,{1}\n2,y, {5}\n{0 3}, {0.5}\n{} {2}\n")
+def test_arff_weights_are_read_and_a_row_of_none_is_left_out(tmp_path):
+    data = read(tmp_path / "t.arff", HEADER + "1,x,{1}\n2,y, {5}\n9,y,{0}\n{0 3}, {0.5}\n{} {2}\n")
     assert (data.X.ravel().tolist(), data.y.tolist()) == ([1, 2, 3, 0], ["x", "y", "x", "x"])
-    assert "3 row(s) have an instance weight, the first at line 6. Weights are not used" in said(data)
+    assert data.weights.tolist() == [1, 5, 0.5, 2]
+    assert "left out 1 row(s) of weight 0, the first at line 7" in said(data)
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import numpy as np
 
 from goodsim.data.kinds import Kind, kind_named
 from goodsim.data.tasks import Task, task_named
-from goodsim.support.arrays import Ints
+from goodsim.support.arrays import Floats, Ints
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,8 @@ class Examples:
     #: If it is not given, a matrix holds vectors and a column holds strings.
     kind_name: str | None = None
     task_name: str = "classification"
+    #: How much each row counts in fitting and in scores, above 0. Only their ratios matter. None if all count alike.
+    weights: Floats | None = None
 
     @property
     def kind(self) -> Kind:
@@ -60,6 +62,7 @@ class Examples:
             indicators=self.indicators_known_from(rows),
             notices=(),
             groups=None if self.groups is None else np.unique(self.groups[rows], return_inverse=True)[1],
+            weights=None if self.weights is None else self.weights[rows],
         )
 
     @cached_property
@@ -71,7 +74,8 @@ class Examples:
     @cached_property
     def digest(self) -> str:
         labels = json.dumps(self.y.tolist(), default=str).encode()
-        return hashlib.sha256(self.kind.content(self.X) + labels).hexdigest()[:12]
+        weights = b"" if self.weights is None else json.dumps(self.weights.tolist()).encode()
+        return hashlib.sha256(self.kind.content(self.X) + labels + weights).hexdigest()[:12]
 
     def unseen_categories(self, training: Ints) -> list[int]:
         """The columns of the categories that the training rows lack. Held-out rows must not change the dimension."""

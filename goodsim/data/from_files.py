@@ -30,4 +30,5 @@ def examples_of(found: Labelled) -> Examples:
         found.groups,
         schema.kind,
         found.task,
+        found.weights,
     )

@@ -18,7 +18,7 @@ from goodsim.data.series import class_column
 from goodsim.data.spec import Dataset, Kind
 from goodsim.data.spellings import label_array, read_labels, require_classes, unify
 from goodsim.data.targets import read_targets, require_spread
-from goodsim.support.arrays import Ints, natural_order
+from goodsim.support.arrays import Floats, Ints, natural_order
 from goodsim.support.errors import InputError
 
 _WITH_HEADERS = ("fasta", "fastq")
@@ -43,6 +43,13 @@ class Labelled:
     def ids(self) -> list[str | None]:
         """What its file calls each row, if anything."""
         return [table.ids[row] if table.ids else None for table in self.tables for row in range(len(table))]
+
+    @property
+    def weights(self) -> Floats | None:
+        """How much each row counts, unless all count alike."""
+        tables = [self.labels] if self.labels and self.labels.weights is not None else self.tables
+        weights = np.concatenate([np.ones(len(one)) if one.weights is None else one.weights for one in tables])
+        return weights if np.ptp(weights) else None
 
     @property
     def notices(self) -> list[str]:
@@ -207,9 +214,22 @@ def _missing(dataset: Dataset) -> Collection[str]:
 def _labelled_rows(
     table: Table, target: Column, dataset: Dataset, known: tuple[str, ...] = ()
 ) -> tuple[Table, np.ndarray]:
+    if len(weighty := _with_weight(table)) < len(table):
+        table, target = weighty, weighty.named(target.name)
     if dataset.task == "regression":
         return table, read_targets(table, target, _missing(dataset))
     return read_labels(table, target, _missing(dataset), dataset.match_case or target.nominal, known)
+
+
+def _with_weight(table: Table) -> Table:
+    if table.weights is None:
+        return table
+    if not (kept := table.weights > 0).any():
+        raise InputError(f"{table.path}: every row has the weight 0. Give weight to some, or remove the weights.")
+    table.notify("each row counts in fitting and in scores as much as its weight says.")
+    if not kept.all():
+        table.notify(f"left out {(~kept).sum()} row(s) of weight 0, the first at line {table.lines[kept.argmin()]}.")
+    return table.only(kept) if not kept.all() else table
 
 
 def _require_learnable(dataset: Dataset, table: Table, name: str, y: np.ndarray) -> None:
@@ -224,6 +244,7 @@ def _read_classes(dataset: Dataset, paths: Mapping[str, Path], kind: Kind | None
     names = _named_columns(dataset)
     roles, n_files = [*dataset.training_roles, *dataset.test_roles], len(dataset.training_roles)
     tables = [read_table(paths[role], source, names, items=kind != "vectors") for _, role, source in roles]
+    tables = list(map(_with_weight, tables))
     dataset = _without_groups(dataset, tables[0], None)
     whole = tables[0] if kind == "series" else _stacked(tables[:n_files])
     schema = infer_schema(whole, None, dataset, kind, dataset.notation)

@@ -63,7 +63,7 @@ def read_arff(path: Path, text: str) -> Table:
         raise InputError(f"{path}: it has no @attribute line. Declare each column above @data.")
     body = [(number, line) for number, line in lines[start + 1 :] if line.replace(",", "").strip()]
     require_size(path, len(body), len(attributes))
-    rows, weighted = [], []
+    rows, weights = [], []
     for number, line in body:
         with _at(path, number):
             try:
@@ -71,21 +71,15 @@ def read_arff(path: Path, text: str) -> Table:
             except _BadLineError:
                 cells, weight = _row(_tokens(line, _WEKA_TOKEN), attributes)
         rows.append(cells)
-        if weight != 1:
-            weighted.append(number)
+        weights.append(weight)
     columns = [
         Column(cleaned(one.name), np.array(cells, dtype=float))
         if one.is_numeric
         else text_column(one.name, cells, nominal=one.values is not None)
         for one, cells in zip(attributes, zip(*rows, strict=True), strict=False)
     ]
-    table = Table(path, "arff", columns, np.array([number for number, _ in body]), decimal=".")
-    if weighted:
-        table.notify(
-            f"{len(weighted)} row(s) have an instance weight, the first at line {weighted[0]}. "
-            "Weights are not used: every row counts once."
-        )
-    return table
+    given = np.array(weights) if set(weights) - {1} else None
+    return Table(path, "arff", columns, np.array([number for number, _ in body]), decimal=".", weights=given)
 
 
 @contextmanager
@@ -145,6 +139,8 @@ def _row(tokens: list[str], attributes: list[_Attribute]) -> tuple[list[_Cell], 
     values, weight = [token for token in tokens if token != ","], 1.0
     if len(values) > 3 and values[-3] == "{" and values[-1] == "}":
         weight = float(_Attribute("the instance weight", is_numeric=True).read(values[-2]))
+        if not 0 <= weight < np.inf:
+            raise _BadLineError(f"{quoted(values[-2])} is no weight. Write a number of 0 or more in the last braces")
         values, tokens = values[:-3], values[:-3]
     is_sparse = values[:1] == ["{"] and values[-1] == "}"
     if not {"{", "}"}.isdisjoint(values := values[1:-1] if is_sparse else values):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from goodsim.support.arrays import Bools, Ints
+from goodsim.support.arrays import Bools, Floats, Ints
 from goodsim.support.errors import InputError, TooLargeError
 from goodsim.support.memory import require_memory
 
@@ -51,6 +51,8 @@ class Table:
     has_short_header: bool = False
     #: gzip, bzip2 or xz, if the file was packed.
     packing: str | None = None
+    #: How much each row counts, if the file says so.
+    weights: Floats | None = None
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -114,7 +116,8 @@ class Table:
 
     def only(self, kept: Bools | Ints) -> "Table":
         columns = [replace(column, cells=column.cells[kept]) for column in self.columns]
-        return replace(self, columns=columns, lines=self.lines[kept])
+        weights = None if self.weights is None else self.weights[kept]
+        return replace(self, columns=columns, lines=self.lines[kept], weights=weights)
 
     @property
     def _has_several_row_names(self) -> bool:
