@@ -29,6 +29,7 @@ dependencies:
       - et-xmlfile==2.0.0
       - execnet==2.1.2
       - fastjsonschema==2.22.3
+      - filelock==4.7.0
       - fonttools==4.69.1
       - ftfy==6.3.1
       - gitdb==4.0.12
