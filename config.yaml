@@ -865,7 +865,7 @@ methods:
       inner_folds: null
       tuning_rows: 2000
   majority:
-    label: Largest class
+    label: Commonest training class
     estimator: sklearn.dummy:DummyClassifier
     kinds: [vectors, strings, trees, series, matrix]
     spaces: [raw]
@@ -915,17 +915,20 @@ methods:
     label: Linear SVM, one hold-out
     estimator: sklearn.svm:LinearSVC
     params: { dual: false }
+    spaces: [original]
     grid:
       C: [0.1, 1, 10, 100, 1e3, 1e4, 1e5]
   rbf-svm-holdout: &rbf-svm-holdout
     label: RBF SVM, one hold-out
     estimator: goodsim.classifiers.svm:RbfSVM
     grid: { C: [0.1, 1, 10, 100, 1000], scale: [4, 2, 1, 0.5, 0.25] }
+    spaces: [original]
     tuning_rows: 5000
   gaussian: &gaussian
     label: Gaussian L1
     estimator: goodsim:Gaussian
     grid: { scale: [4, 2, 1] }
+    spaces: [original]
     classifiers: [linear]
     lams: [100, 30, 10, 3, 1, 0.3, 0.1, 0.03, 0.01]
     patience: 4
@@ -1192,8 +1195,12 @@ studies:
     dataset: breast
     params: &indefinite
       methods:
-        sigmoid: { label: Sigmoid, estimator: "goodsim:Sigmoid", grid: { slope: [0.3, 1, 3] } }
-        local: { label: Local Gaussian, estimator: "goodsim:LocalGaussian", grid: { share: [0.5, 0.15, 0.05] } }
+        sigmoid: { label: Sigmoid, estimator: "goodsim:Sigmoid", spaces: [original], grid: { slope: [0.3, 1, 3] } }
+        local:
+          label: Local Gaussian
+          estimator: goodsim:LocalGaussian
+          spaces: [original]
+          grid: { share: [0.5, 0.15, 0.05] }
   indefinite-ionosphere: { kind: indefinite, dataset: ionosphere, params: *indefinite }
   indefinite-pima: { kind: indefinite, dataset: pima, params: *indefinite }
   sllc-variants-ionosphere:
@@ -1227,9 +1234,9 @@ studies:
     repeats: 5
     params: &clusterings
       similarities:
-        gaussian: { label: "before: Gaussian", estimator: "goodsim:Gaussian" }
-        lmnn: { label: "after: LMNN", estimator: "goodsim:LMNN" }
-        sllc: { label: "after: SLLC", estimator: "goodsim:SLLC" }
+        gaussian: { label: "before: Gaussian", estimator: "goodsim:Gaussian", spaces: [original] }
+        lmnn: { label: "after: LMNN", estimator: "goodsim:LMNN", spaces: [original] }
+        sllc: { label: "after: SLLC", estimator: "goodsim:SLLC", spaces: [original] }
   clusterings-segment: { kind: clusterings, dataset: segment, repeats: 5, params: *clusterings }
   clusterings-words:
     kind: clusterings

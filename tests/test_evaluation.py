@@ -28,21 +28,21 @@ def toy(kind):
     return np.array(X, dtype=object), y, SplitPolicy(similarity=0.4)
 
 
-def prepared(kind="vectors", spoil=None):
+def prepared(kind="vectors", spoil=None, task="classification"):
     X, y, policy = toy(kind)
     if spoil:
         rows = getattr(make_split(Examples(X, y), policy, 3), spoil)
         X[rows], y[rows] = "zzzzzzzzzzzzzzzzzzq" if kind == "strings" else 50 * X[rows] + 9, y[rows][::-1]
         if kind == "matrix":
             X[:, rows] = -X[:, rows]
-    examples = Examples(X, y, kind_name=kind)
+    examples = Examples(X, y, kind_name=kind, task_name=task)
     return prepare(examples, make_split(examples, policy, 3), 3)
 
 
 @pytest.mark.parametrize("name", CONFIG.methods)
 def test_test_rows_and_labels_change_no_fitted_model_and_no_chosen_parameter(monkeypatch, name):
     def everything_fitted(spoil):
-        records = evaluate(method, prepared(method.kinds[0], spoil))
+        records = evaluate(method, prepared(method.kinds[0], spoil, task))
         assert {record["status"] for record in records} == {"unconverged" if name == "lmnn-early" else "ok"}
         return fitted.pop(), [record["parameters"] for record in records]
 
@@ -55,6 +55,7 @@ def test_test_rows_and_labels_change_no_fitted_model_and_no_chosen_parameter(mon
             return pipelines
 
     method, fitted = CONFIG.methods[name], []
+    task = "regression" if name in ("rbf-svr", "kernel-ridge", "ridge", "ngram-ridge", "mean") else "classification"
     # Two points make a choice, and the whole grids would take minutes.
     ends = [method.points()[index] for index in (0, -1)]
     method = method.model_copy(update={"grid": [{key: [value] for key, value in point.items()} for point in ends]})
@@ -75,7 +76,9 @@ def test_the_choice_is_the_most_accurate_on_validation_then_the_sparsest():
             model = SparseLinearClassifier(Gaussian(width), lam).fit(part.spaces["original"], part.y)
             ranks[width, lam] = model.score(validation.spaces["original"], validation.y), -len(model.coef_)
     width, lam = max(ranks, key=ranks.get)
-    record = evaluate(Method(estimator="goodsim:Gaussian", grid={"width": widths}, lams=lams), split)[0]
+    record = evaluate(
+        Method(estimator="goodsim:Gaussian", grid={"width": widths}, lams=lams, spaces="original"), split
+    )[0]
     assert record["parameters"] == {"space": "original", "width": width, "lam": lam}
     final = split.training.final.classifier
     refitted = SparseLinearClassifier(Gaussian(width), lam).fit(final.spaces["original"], final.y)
@@ -109,7 +112,9 @@ def test_the_one_standard_error_rule_takes_the_sparsest_model_near_the_best():
     from goodsim import Gaussian, SparseLinearClassifier
 
     lams, given_up = [30, 10, 3, 1, 0.3, 0.1], []
-    method = Method(estimator="goodsim:Gaussian", lams=lams, patience=9, selection="one-standard-error")
+    method = Method(
+        estimator="goodsim:Gaussian", spaces="original", lams=lams, patience=9, selection="one-standard-error"
+    )
     for seed in range(6):
         examples = Examples(*blobs(seed, n=200, d=3, gap=0.7))
         training = prepare(examples, make_split(examples, SplitPolicy(), 0), 0).training

@@ -21,7 +21,7 @@ from goodsim.data.examples import Examples
 from goodsim.data.loading import load
 from goodsim.data.spec import Dataset, SplitPolicy
 from goodsim.data.splits import make_split
-from goodsim.protocol.estimators import check_method, settled
+from goodsim.protocol.estimators import check_method
 from goodsim.protocol.method import Method
 from goodsim.protocol.preparation import prepare
 from goodsim.protocol.search import search
@@ -99,7 +99,7 @@ def test_a_transformer_gives_the_distances_of_its_outputs(seed, offset):
     assert Embedded(PCA(2)).fit(rows).pairwise(rows, rows) == pytest.approx(1 - 2 * squares / squares.max(), abs=1e-6)
 
 
-def test_only_transformers_and_functions_default_to_the_standard_space():
+def test_every_kind_of_method_defaults_to_the_standard_space():
     entries = [
         {"estimator": NCA},
         {"function": "mine.py:apart", "returns": "distance"},
@@ -107,7 +107,7 @@ def test_only_transformers_and_functions_default_to_the_standard_space():
         {"estimator": "goodsim:LMNN"},
         {"estimator": "sklearn.discriminant_analysis:LinearDiscriminantAnalysis"},
     ]
-    assert [settled(Method(**entry)).spaces[0] for entry in entries] == ["standard"] * 2 + ["original"] * 3
+    assert [Method(**entry).spaces[0] for entry in entries] == ["standard"] * 2 + ["original"] + ["standard"] * 2
 
 
 @pytest.mark.parametrize(

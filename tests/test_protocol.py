@@ -95,7 +95,8 @@ def test_kept_predictions_cover_each_row_once_and_give_the_recorded_scores(study
         rows = kept[(kept["classifier"] == record["classifier"]) & (kept["seed"] == record["seed"])]
         assert rows["label"].tolist() == y[rows["row"]].tolist()
         assert np.mean(rows["label"] == rows["prediction"]) == pytest.approx(float(record["accuracy"]))
-        assert roc_auc_score(rows["label"], rows["score"]) == pytest.approx(float(record["roc_auc"]))
+        area = roc_auc_score(rows["label"] == rows["positive"], rows["score"])
+        assert area == pytest.approx(float(record["roc_auc"]))
     assert sorted(kept["row"]) == sorted([*range(len(y))] * 3)
 
 
@@ -153,7 +154,7 @@ def test_scores_are_scikit_learns(metric, n_classes):
     assert score(pipeline, split.test, [metric])[metric] == pytest.approx(oracle(pipeline, split.test.X, split.test.y))
 
 
-def test_of_two_classes_spelt_as_text_the_later_is_the_positive_one():
+def test_yes_is_the_positive_class():
     X, y = blobs(3, n=120, gap=0.6)
     split = prepared(Examples(X, np.where(y > 0, "yes", "no")))
     found = score(search(Method(estimator=LOGISTIC, spaces="standard"), split.training), split.test, ["f1"])

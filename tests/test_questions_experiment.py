@@ -63,7 +63,7 @@ def test_each_planted_similarity_has_its_property_and_lacks_the_next(tables):
 
 def test_the_other_tables_on_separate_classes(tables):
     (row,) = tables["condensing"]
-    assert float(row["Error %"]) < float(row["Bound %"]) < float(row["Largest class error %"])
+    assert float(row["Error %"]) < float(row["Bound %"]) < float(row["Baseline error %"])
     assert (row["Rows"], row["Kept"]) == ("81", "2")
     assert [float(row["Best pruning, average %"]) < 5 for row in tables["clusterings"]] == [True] * 3
     shapes = [row["Shape of A"].split(" × ") for row in tables["two-views"]]

@@ -165,7 +165,7 @@ def test_the_largest_class_does_not_flatten_the_figures(tmp_path):
     results = store(tmp_path, rows + rows_of("majority", [0.1] * 5, classifier="own", constant=True))
     for _, figure in (*main_figures.sparsity_figure(results), *svm_comparison.figures(results)):
         assert 50 < figure.axes[0].get_ylim()[0] < 79
-        assert "largest class: 10.00" in figure.axes[0].get_title()
+        assert "commonest training class: 10.00" in figure.axes[0].get_title()
 
 
 def test_any_number_of_methods_get_distinct_colours(tmp_path):

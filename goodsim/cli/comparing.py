@@ -52,11 +52,13 @@ def compare(
     holds: options.Holds = None,
     returns: options.Returns = None,
     task: options.Task = None,
+    positive: options.Positive = None,
 ) -> None:
     """Run suitable methods and baselines on your data, and say which is best and how to fit it."""
     from goodsim.cli.methods import REFERENCES, SUITABLE, SUITABLE_FOR_NUMBERS, method_entries, slowness_notices
     from goodsim.cli.studies import EXPERIMENT, from_anywhere, write_comparison
     from goodsim.cli.workflow import run_with_bar
+    from goodsim.data.from_files import examples_of
     from goodsim.planning.config import suggestion
     from goodsim.protocol.method import Method
     from goodsim.protocol.scores import scores_named
@@ -74,6 +76,7 @@ def compare(
     except InputError as error:
         raise InputError(f"--metric: {error}") from None
     data = options.read_data(entry)
+    examples_of(data)  # refuses an unknown positive class before anything is written
     names = [*(SUITABLE_FOR_NUMBERS if task == "regression" else SUITABLE)[data.schema.kind], *(method or [])]
     for name in skip or []:
         if name not in names:

@@ -28,6 +28,9 @@ def _file(help: str, *flags: str) -> Any:
 Files = Annotated[list[Path], typer.Argument(help="A table, or one file for each class.", metavar="FILE...")]
 Target = Annotated[str | None, _column("The column to predict, by name or position. By default, the last.")]
 Task = Annotated[str | None, _column("classification (the default), or regression to predict numbers.", "TASK")]
+Positive = Annotated[
+    str | None, _column("The class that recall, f1 and such are about. By default 1, true, yes or the rarer.", "CLASS")
+]
 Column = Annotated[str | None, _column("Learn from this column of strings, trees or series alone.")]
 Kind = Annotated[
     str | None, _column("vectors, strings, trees, series or matrix. By default, found from the columns.", "KIND")
@@ -91,7 +94,7 @@ def dataset_entry(given: Mapping[str, Any], files: list[Path]) -> dict[str, Any]
         entry["labels"] = {"path": str(given["labels"])}
     if given.get("task") not in (None, *TASKS.shipped):
         raise InputError(f'--task: "{given["task"]}" is unknown. Give classification or regression.')
-    for key in (*Columns.model_fields, "kind", "task", "notation", "holds"):
+    for key in (*Columns.model_fields, "kind", "task", "notation", "holds", "positive"):
         if value := given.get(key):
             entry[key] = list(value) if isinstance(value, tuple) else value
     return entry

@@ -72,13 +72,15 @@ def fit(
         list[str] | None, typer.Option(help="A scorer of scikit-learn. Repeatable; the first chooses parameters.")
     ] = None,
     task: options.Task = None,
+    positive: options.Positive = None,
 ) -> None:
     """Tune and save a model, and print its held-out score and certificate."""
     from goodsim.cli.methods import DEFAULT, DEFAULT_FOR_NUMBERS, FIXED, LEARNED, method_entries, slowness_notices
+    from goodsim.data.from_files import examples_of
     from goodsim.models.explaining import describe_quality
     from goodsim.models.fitting import count_fits, fit_model
     from goodsim.models.storage import is_model_file, save_model
-    from goodsim.models.wording import figure
+    from goodsim.models.wording import figure, printable
     from goodsim.planning.config import Method, suggestion
     from goodsim.protocol.estimators import predictor_names
     from goodsim.protocol.parts import PLAIN
@@ -128,8 +130,10 @@ def fit(
         one for one in metrics if one.name not in _ALWAYS_PRINTED and math.isfinite(scores.get(one.name, math.nan))
     ]
     values = [abs(scores[one.name]) if one.is_loss else scores[one.name] for one in others]
+    label = examples_of(data).positive
+    about = "" if label is None else printable(f' (the positive class is "{label}"; --positive changes it)')
     held_out = [
-        f"Held-out {one.label}: " + (f"{value:.2%}" if one.is_share else figure(value))
+        f"Held-out {one.label}: " + (f"{value:.2%}" if one.is_share else figure(value)) + about * one.uses_positive
         for one, value in zip(others, values, strict=True)
     ]
     print(*describe_quality(model), *held_out, f"Saved {out}", sep="\n")

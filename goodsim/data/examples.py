@@ -4,6 +4,7 @@ import hashlib
 import json
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -30,6 +31,20 @@ class Examples:
     task_name: str = "classification"
     #: How much each row counts in fitting and in scores, above 0. Only their ratios matter. None if all count alike.
     weights: Floats | None = None
+    #: Of two classes, the one that scores such as recall are about. Any part of the rows keeps it.
+    positive: Any = None
+
+    def __post_init__(self) -> None:
+        if self.positive is None:
+            object.__setattr__(self, "positive", self._positive(None))
+
+    def with_positive(self, named: Any) -> "Examples":
+        """With the class that the user named as the positive one, or with the usual one if that is None."""
+        return replace(self, positive=self._positive(named))
+
+    def _positive(self, named: Any) -> Any:
+        own = slice(len(self.y) - self.n_given_test)
+        return self.task.positive(self.y[own], None if self.weights is None else self.weights[own], named)
 
     @property
     def kind(self) -> Kind:

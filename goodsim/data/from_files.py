@@ -16,7 +16,7 @@ def load(dataset: Dataset, paths: Mapping[str, Path]) -> Examples:
     if found.format != "libsvm" or found.task == "regression":
         return examples
     # LIBSVM's labels are numbers, and the classes' order should not hang on whether a file writes 1 or +1.
-    return replace(examples, y=found.y.astype(float).astype(str))
+    return replace(examples, y=found.y.astype(float).astype(str)).with_positive(found.positive)
 
 
 def examples_of(found: Labelled) -> Examples:
@@ -31,4 +31,4 @@ def examples_of(found: Labelled) -> Examples:
         schema.kind,
         found.task,
         found.weights,
-    )
+    ).with_positive(found.positive)

@@ -27,7 +27,8 @@ def load(dataset: Dataset, paths: Mapping[str, Path]) -> Examples:
             raise InputError(f"{dataset.load}: X has other columns for test_files than for files. Return the same.")
         X, y, groups = (np.concatenate(pair) for pair in zip((X, y, groups), test, strict=True))
     codes = _codes(groups) if dataset.split.groups else None
-    return Examples(X, y, len(y) - n_training, groups=codes, kind_name=dataset.kind, task_name=dataset.task)
+    examples = Examples(X, y, len(y) - n_training, groups=codes, kind_name=dataset.kind, task_name=dataset.task)
+    return examples.with_positive(dataset.positive)
 
 
 def _called(dataset: Dataset, paths: Mapping[str, Path]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

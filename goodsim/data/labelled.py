@@ -38,6 +38,8 @@ class Labelled:
     #: The table of a matrix's labels, if they have a file of their own.
     labels: Table | None = None
     task: str = "classification"
+    #: What the user calls the positive class, if anything.
+    positive: str | float | None = None
 
     @property
     def ids(self) -> list[str | None]:
@@ -69,9 +71,9 @@ class Labelled:
 def read_labelled(dataset: Dataset, paths: Mapping[str, Path], kind: Kind | None = None) -> Labelled:
     """With no `kind`, it is found from the columns."""
     if dataset.file is None:
-        return _read_classes(dataset, paths, kind)
+        return replace(_read_classes(dataset, paths, kind), positive=dataset.positive)
     found = _read_matrix(dataset, paths) if kind == "matrix" else _read_with_targets(dataset, paths, kind)
-    return replace(found, task=dataset.task)
+    return replace(found, task=dataset.task, positive=dataset.positive)
 
 
 def _read_with_targets(dataset: Dataset, paths: Mapping[str, Path], kind: Kind | None) -> Labelled:

@@ -161,6 +161,7 @@ class Dataset(Columns):
     test_files: Annotated[dict[Text, Sources], Field(min_length=1)] | None = None
     labels: Source | None = None
     holds: Holds | None = None
+    positive: str | bool | int | float | None = None
     params: Parameters = Field(default_factory=dict)
     split: SplitPolicy = SplitPolicy()
     plot_map: bool = False

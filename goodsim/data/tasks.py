@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from goodsim.data.positive import positive_class
 from goodsim.data.spec import TASKS, Dataset
 from goodsim.support.arrays import Floats, Ints
 from goodsim.support.errors import InputError
@@ -29,6 +30,11 @@ class Task:
         """A number for each row. A stratified split keeps the share of each number."""
         raise InputError(f"split.stratify: {type(self).__name__} has no classes to keep in proportion. Leave it out.")
 
+    def positive(self, y: np.ndarray, weights: Floats | None, named: Any) -> Any:
+        """The class that scores such as recall are about, if there is one. `named` is the user's choice, or None."""
+        if named is not None:
+            raise InputError(f"positive: {type(self).__name__} has no classes to choose from. Leave it out.")
+
     def require_learnable(self, y: np.ndarray, y_training: np.ndarray) -> None:
         """Refuse the targets `y` that a split left for fitting, out of all training targets."""
 
@@ -45,6 +51,9 @@ class Classification(Task):
 
     def strata(self, y: np.ndarray) -> Ints:
         return np.unique(y, return_inverse=True)[1]
+
+    def positive(self, y: np.ndarray, weights: Floats | None, named: Any) -> Any:
+        return positive_class(y, weights, named)
 
     def require_learnable(self, y: np.ndarray, y_training: np.ndarray) -> None:
         if (y == y[0]).all():

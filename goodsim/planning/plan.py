@@ -6,7 +6,6 @@ touches, experiments share the jobs that they have in common, and no stale file 
 
 import platform
 from collections.abc import Mapping
-from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -20,7 +19,6 @@ from goodsim.planning.config import Config
 from goodsim.planning.digests import fitting_digest, library_versions, report_digest
 from goodsim.planning.jobs import DataJob, DownloadJob, FitJob, FittingJob, Job, RecordsJob, StudyJob, seeds_of
 from goodsim.planning.preflight import folder_for
-from goodsim.protocol.estimators import settled
 from goodsim.protocol.method import Method
 from goodsim.protocol.parts import PREDICTORS, REGRESSORS, SPACES
 from goodsim.protocol.scores import scores_named
@@ -55,9 +53,10 @@ class Plan:
         self.seconds: dict[Path, float] = {}
         self.sized: set[Path] = set()
         self._predicts_numbers = _predicts_numbers(config, name)
-        # A config's classes may be numbers, which a regressor such as one nearest neighbour does predict.
-        suited = partial(for_task, predicts_numbers=self._predicts_numbers, may_regress=True)
-        chosen = {method: settled(suited(method, config.methods[method])) for method in self.methods}
+        chosen = {
+            method: for_task(method, config.methods[method], predicts_numbers=self._predicts_numbers)
+            for method in self.methods
+        }
         self.config = config.model_copy(update={"methods": config.methods | chosen})
         try:
             scores = scores_named(experiment.metrics)
@@ -174,7 +173,7 @@ class Plan:
         """The method of this experiment that sets the budget, so that it need not be tuned twice."""
         if not method.budget:
             return None
-        wanted, methods = settled(method.budget.of).model_dump(exclude=_COSMETIC | {"kinds"}), self.config.methods
+        wanted, methods = method.budget.of.model_dump(exclude=_COSMETIC | {"kinds"}), self.config.methods
         names = self._methods_on(dataset)
         return next((name for name in names if methods[name].model_dump(exclude=_COSMETIC | {"kinds"}) == wanted), None)
 

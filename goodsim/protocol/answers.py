@@ -10,18 +10,23 @@ from sklearn.base import BaseEstimator
 from goodsim.support.arrays import Floats, Ints, natural_order
 
 
+def class_order(classes: Any, positive: Any) -> Ints:
+    """Their natural order, but with the positive class last, where scikit-learn's scores look for it."""
+    return np.array(sorted(natural_order(classes), key=lambda at: bool(classes[at] == positive)))
+
+
 class Answers:
     """`X` is in the model's space, and `seconds` is what it took to get there."""
 
-    def __init__(self, model: Any, X: Any, seconds: float = 0.0) -> None:
-        self.model, self.X = model, X
+    def __init__(self, model: Any, X: Any, seconds: float = 0.0, positive: Any = None) -> None:
+        self.model, self.X, self.positive = model, X, positive
         started = time.process_time()
         self.predicted: np.ndarray = np.asarray(model.predict(X))
         self.seconds = seconds + time.process_time() - started
 
     @property
     def classes(self) -> np.ndarray:
-        """In the order of the columns below. Numbers go by value, so that +1 is the positive class beside −1."""
+        """In the order of the columns below. Of two, the second is the positive one."""
         return np.asarray(self.model.classes_)[self._order]
 
     @cached_property
@@ -43,7 +48,7 @@ class Answers:
 
     @cached_property
     def _order(self) -> Ints:
-        return natural_order(self.model.classes_)
+        return class_order(self.model.classes_, self.positive)
 
     def _scores_pairs(self) -> bool:
         """An SVC can be set to score each pair of classes, and three pairs would pass for three classes."""

@@ -20,7 +20,7 @@ def predictions(answers: Answers, test: Rows) -> dict[str, Any]:
     columns = {"row": test.places, "label": test.y}
     columns["prediction"] = answers.predicted
     if answers.scores is not None and answers.scores.ndim == 1:
-        columns["score"] = answers.scores
+        columns |= {"score": answers.scores, "positive": np.repeat(answers.classes[1:], len(test))}
     elif answers.scores is not None:
         names = (f"score_{label}" for label in answers.classes)
         columns |= dict(zip(names, answers.scores.T, strict=True))

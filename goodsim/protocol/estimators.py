@@ -70,13 +70,6 @@ def compares_two_items(name: str, given: Collection[str] = ()) -> bool:
     return sum(one.default is one.empty and one.name not in given for one in named) >= 2
 
 
-def settled(method: Method) -> Method:
-    """With its default space, which for a transformer is `standard`. Only importing it tells that it is one."""
-    if "spaces" in method.model_fields_set or not isinstance(build(method, method.points()[0], 0), Embedded):
-        return method
-    return method.model_copy(update={"spaces": ["standard"]})
-
-
 def is_similarity(estimator: Any) -> bool:
     return isinstance(estimator, Similarity)
 

@@ -111,6 +111,8 @@ def _tested(
         "message": "; ".join(scores.faults) or None,
         "details": {"errors": pack_bits(predicted != test.y)} if keep_errors else {},
     }
+    if scores.positive is not None:
+        record["positive"] = str(scores.positive)
     if prepared.seed == 0:
         record["details"] |= readable_parts(choice.model, choice.similarity, choice.learning)
     if keep_predictions:

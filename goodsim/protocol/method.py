@@ -44,7 +44,7 @@ class Method(Strict):
     ] = [{}]
     #: Further values, tried at the grid's best point only.
     refine: Annotated[dict[str, Annotated[list[Any], AS_LIST, SOME]], BeforeValidator(with_numbers)] | None = None
-    spaces: Annotated[list[SpaceName], AS_LIST, SOME] = ["original"]
+    spaces: Annotated[list[SpaceName], AS_LIST, SOME] = ["standard"]
     classifiers: Annotated[list[PredictorName], AS_LIST, SOME] = ["linear", "knn"]
     lams: Annotated[list[PositiveFloat], AS_LIST, SOME] = [1e2, 1e1, 1, 1e-1, 1e-2, 1e-3]
     landmarks: PositiveInt | None = None
@@ -72,7 +72,7 @@ class Method(Strict):
         function = entry.get("function") or entry.get("estimator")
         if entry.get("estimator", function) != function or not function:
             raise ValueError("returns goes with function, in place of estimator")
-        return {"spaces": ["standard"], **entry, "estimator": function}
+        return entry | {"estimator": function}
 
     def for_regression(self) -> "Method":
         if not self.regression:

@@ -21,7 +21,7 @@ KEY = ("dataset", "method", "classifier", "setting", "seed", "n_train")
 LEADING = (*KEY, "n_test", "accuracy", "n_landmarks", "status", "parameters", "validation_accuracy",
            "kernel_evaluations", "similarity_gap", "classifier_gap", "unconverged_fits")  # fmt: skip
 #: Columns that not all records of version 1 have.
-OPTIONAL = ("validation_score", "refitted", "constant", "predict_seconds")
+OPTIONAL = ("validation_score", "refitted", "constant", "predict_seconds", "positive")
 TRAILING = ("message", "seconds", "data_digest", "split_digest", "code_digest", "format_version")
 
 #: A row of runs.csv. Its optional "details" entry holds arrays, which go to details.json;
@@ -91,7 +91,7 @@ def _cell(key: str, value: Any) -> Any:
         return json.dumps(value, separators=(",", ":"), ensure_ascii=False)
     if isinstance(value, float):
         return "" if value != value else f"{value:.3g}" if key.endswith(("_gap", "seconds")) else f"{value:.10g}"
-    return value
+    return as_text(value, is_label=True) if key == "positive" else value
 
 
 def _plain(value: Any) -> Any:

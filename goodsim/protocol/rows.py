@@ -48,6 +48,8 @@ class Rows:
     y: np.ndarray
     #: Where they stand: training rows among all training rows, and test rows in the data set.
     places: Ints = field(default_factory=lambda: np.zeros(0, int))
+    #: The data set's positive class.
+    positive: Any = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
         if not len(self.places):
@@ -68,13 +70,16 @@ class Rows:
         return _timed_transform(transformers, self.X)
 
     def rows(self, chosen: slice | Ints) -> "Rows":
-        return Rows(_OnDemand(partial(_taken, self, chosen)), self.y[chosen], self.places[chosen])
+        return Rows(
+            _OnDemand(partial(_taken, self, chosen)), self.y[chosen], self.places[chosen], positive=self.positive
+        )
 
     def followed_by(self, other: "Rows") -> "Rows":
         return Rows(
             _OnDemand(partial(_joined, self, other)),
             np.concatenate([self.y, other.y]),
             np.append(self.places, other.places),
+            positive=self.positive,
         )
 
 
@@ -93,7 +98,7 @@ class FittedSpaces:
         self._X, self._seed = examples.take(rows, rows), seed
         self._indicators = examples.indicators_known_from(rows)
         self._transformers: dict[str, Any] = {}
-        self.own_rows = Rows(_OnDemand(self._fit), examples.y[rows], rows)
+        self.own_rows = Rows(_OnDemand(self._fit), examples.y[rows], rows, positive=examples.positive)
 
     def transformer(self, space: str) -> Any:
         self.own_rows.spaces[space]
@@ -106,7 +111,7 @@ class FittedSpaces:
         return space_named(space).cost(self.transformer(space))
 
     def applied_to(self, X: np.ndarray, y: np.ndarray, places: Ints) -> Rows:
-        return Rows(_Transformed(X, self), y, places)
+        return Rows(_Transformed(X, self), y, places, positive=self.own_rows.positive)
 
     def _fit(self, space: str) -> np.ndarray:
         made = self._transformers[space] = space_named(space).transformer(self._seed, self._indicators)

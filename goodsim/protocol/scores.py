@@ -1,5 +1,6 @@
 """Scores: scikit-learn's scorers by name, or any by import string. Greater is always better."""
 
+import copy
 import inspect
 import warnings
 from collections.abc import Iterable, Sequence
@@ -12,9 +13,9 @@ from sklearn.base import BaseEstimator, ClassifierMixin, is_regressor
 from sklearn.exceptions import UndefinedMetricWarning
 from sklearn.metrics import get_scorer, get_scorer_names, roc_auc_score
 
-from goodsim.protocol.answers import Answers
+from goodsim.protocol.answers import Answers, class_order
 from goodsim.protocol.records import LEADING, OPTIONAL, TRAILING
-from goodsim.support.arrays import Ints, natural_order
+from goodsim.support.arrays import Ints
 from goodsim.support.errors import InputError
 from goodsim.support.faults import suggestion
 from goodsim.support.imports import resolve
@@ -30,6 +31,8 @@ _SHARES = (
     "recall",
     "jaccard",
 )
+_OF_ONE_CLASS = ("f1", "precision", "recall", "jaccard", "average_precision", "positive_likelihood_ratio",
+                 "neg_negative_likelihood_ratio")  # fmt: skip
 _OF_NUMBERS = ("explained_variance", "r2", "max_error", "neg_max_error", "neg_mean_", "neg_median_", "neg_root_mean_",
                "d2_absolute_error")  # fmt: skip
 _LOSSES = {
@@ -79,6 +82,11 @@ class Score:
     def needs_classes(self) -> bool:
         return self.name in _scorer_names() and not self.name.startswith(_OF_NUMBERS)
 
+    @property
+    def uses_positive(self) -> bool:
+        """Whether it depends on which of two classes is the positive one."""
+        return self.name in _OF_ONE_CLASS
+
     def __call__(self, answers: Answers, y: np.ndarray) -> float:
         raise NotImplementedError
 
@@ -119,7 +127,7 @@ class RocAuc(Score):
 
 
 class NamedScorer(Score):
-    """One of scikit-learn's. It sees classes as 0, 1, …, so that of two the later is the positive one, also as text."""
+    """One of scikit-learn's. It sees classes as 0, 1, …, so that of two the positive one is 1."""
 
     @property
     def is_share(self) -> bool:
@@ -138,8 +146,26 @@ class AnyScorer(Score):
 
     scorer: Any
 
+    @property
+    def uses_positive(self) -> bool:
+        return self._leaves_class_open and (
+            self.scorer._kwargs.get("average", "binary") == "binary" or self.scorer._response_method != "predict"
+        )
+
+    @property
+    def _leaves_class_open(self) -> bool:
+        """Whether `make_scorer` made it of a metric that takes `pos_label`, and the user set none."""
+        if not isinstance(self.scorer, type(get_scorer("f1"))) or "pos_label" in self.scorer._kwargs:
+            return False
+        parameter = inspect.signature(self.scorer._score_func).parameters.get("pos_label")
+        return parameter is not None and parameter.default in (1, None, parameter.empty)
+
     def __call__(self, answers: Answers, y: np.ndarray) -> float:
-        return _by_scorer(self.scorer, answers.model, answers.X, y)
+        scorer = self.scorer
+        if answers.positive is not None and self._leaves_class_open:
+            scorer = copy.copy(scorer)
+            scorer._kwargs = scorer._kwargs | {"pos_label": answers.positive if self.uses_positive else None}
+        return _by_scorer(scorer, answers.model, answers.X, y)
 
 
 _WRITTEN_OUT = {"accuracy": Accuracy, "roc_auc": RocAuc, "neg_root_mean_squared_error": RootMeanSquaredError}
@@ -198,7 +224,7 @@ class _Replay(ClassifierMixin, BaseEstimator):
         self.classes_ = self.coded(answers.classes)
 
     def coded(self, labels: np.ndarray) -> Ints:
-        return np.argsort(natural_order(self._sorted))[np.searchsorted(self._sorted, labels)]
+        return np.argsort(class_order(self._sorted, self.answers.positive))[np.searchsorted(self._sorted, labels)]
 
     def predict(self, X: Any) -> np.ndarray:
         return self.coded(self.answers.predicted)

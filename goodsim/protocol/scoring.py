@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from typing import Any
 
 from sklearn.pipeline import Pipeline
 
@@ -16,11 +17,16 @@ class Scores(dict[str, float]):
     def __init__(self, answers: Answers) -> None:
         self.answers = answers
         self.faults: list[str] = []
+        #: The positive class, if a score depends on which that is.
+        self.positive: Any = None
 
 
 def score(pipeline: Pipeline, rows: Rows, metrics: Iterable[str] = ("accuracy",)) -> Scores:
-    found = Scores(Answers(pipeline[-1], *rows.through([step for _, step in pipeline.steps[:-1]])))
+    X, seconds = rows.through([step for _, step in pipeline.steps[:-1]])
+    found = Scores(Answers(pipeline[-1], X, seconds, rows.positive))
     for metric in scores_named(metrics):
+        if metric.uses_positive:
+            found.positive = rows.positive
         try:
             found[metric.name] = metric(found.answers, rows.y)
         except UndefinedScoreError as error:

@@ -13,7 +13,7 @@ from sklearn.utils.validation import has_fit_parameter
 
 from goodsim.protocol.answers import Answers
 from goodsim.protocol.choice import Choice, TunedPipeline
-from goodsim.protocol.estimators import build, has_converged, predictor_names, settled
+from goodsim.protocol.estimators import build, has_converged, predictor_names
 from goodsim.protocol.method import Method
 from goodsim.protocol.parts import PLAIN, PREDICTORS, RAW, REGRESSORS
 from goodsim.protocol.predictors import Predictor
@@ -22,6 +22,7 @@ from goodsim.protocol.preparation import Fold, TrainingRows
 from goodsim.protocol.rows import LearningRows, Rows
 from goodsim.protocol.scores import UndefinedScoreError, score_named
 from goodsim.protocol.selection import Selection, is_clearly_worse
+from goodsim.protocol.suitability import require_suitable
 from goodsim.support.errors import InputError
 from goodsim.support.parts import short_name
 from goodsim.support.reuse import shared_work
@@ -54,8 +55,8 @@ class Search:
     rival_seconds: float = field(default=0.0, init=False)
 
     def __post_init__(self) -> None:
-        self.method = settled(self.method)
         self._task = self.training.examples.task
+        require_suitable(self.method.estimator, self.method, predicts_numbers=self._task.predicts_numbers)
         self._score = score_named(self.metric or self._task.default_metric)
         self._spaces = self.method.spaces if self.training.examples.kind.has_spaces else [RAW]
         self._is_plain = predictor_names(self.method) == [PLAIN]
@@ -160,7 +161,7 @@ class Search:
 
     def _validate(self, model: Any, rows: Rows, space: str) -> float:
         try:
-            return self._score(Answers(model, rows.spaces[space]), rows.y)
+            return self._score(Answers(model, rows.spaces[space], positive=rows.positive), rows.y)
         except UndefinedScoreError as error:
             self._undefined = str(error)
             return math.nan

@@ -12,13 +12,12 @@ from goodsim.regressors.base import needs_classes
 from goodsim.support.errors import InputError
 
 
-def for_task(name: str, method: Method, *, predicts_numbers: bool, may_regress: bool = False) -> Method:
+def for_task(name: str, method: Method, *, predicts_numbers: bool) -> Method:
     """The method, checked, as it runs on classes or on numbers."""
     check_method(name, method)
     if predicts_numbers:
         check_method(name, method := _for_numbers(name, method))
-    elif not may_regress:
-        _refuse_regressor(name, method)
+    require_suitable(name, method, predicts_numbers=predicts_numbers)
     return method
 
 
@@ -32,22 +31,25 @@ def _for_numbers(name: str, method: Method) -> Method:
     if method.budget:
         rival = _for_numbers(f"{name}.budget.of", method.budget.of)
         method = method.model_copy(update={"budget": method.budget.model_copy(update={"of": rival})})
+    return method
+
+
+def require_suitable(name: str, method: Method, *, predicts_numbers: bool) -> None:
+    """Refuse a classifier on numbers, and a regressor on classes, whose answers would hardly ever equal one."""
+    if method.budget:
+        require_suitable(f"{name}.budget.of", method.budget.of, predicts_numbers=predicts_numbers)
     estimator = build(method, method.points()[0], 0)
-    classifies = isinstance(estimator, BaseEstimator) and is_classifier(estimator)
-    if classifies or method.class_weight or needs_classes(estimator):
+    has_tags = isinstance(estimator, BaseEstimator)
+    classifies, regresses = has_tags and is_classifier(estimator), has_tags and is_regressor(estimator)
+    if predicts_numbers and (classifies or method.class_weight or needs_classes(estimator)):
         raise InputError(
             f'The method "{name}" learns from classes, and the task is regression. Choose landmarks, a regressor, '
             "or a similarity that needs no labels, such as gaussian or levenshtein."
         )
-    return method
-
-
-def _refuse_regressor(name: str, method: Method) -> None:
-    """For the classes of a file, which are text, and so never equal a predicted number."""
-    estimator = build(method, method.points()[0], 0)
-    if isinstance(estimator, BaseEstimator) and is_regressor(estimator) and not is_similarity(estimator):
+    if not predicts_numbers and regresses and not is_similarity(estimator):
         raise InputError(
-            f'The method "{name}" predicts numbers, and the task is classification. Add --task regression.'
+            f'The method "{name}" predicts numbers, and the task is classification. Add --task regression '
+            "(in a config, the data set's task: regression), or choose a classifier."
         )
 
 

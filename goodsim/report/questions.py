@@ -28,12 +28,13 @@ def _condensing(results: Results) -> ReportTable:
             percent(ours["bound"].mean()), str((1 - ours["accuracy"] > ours["bound"]).sum()),
         ])  # fmt: skip
     header = [
-        "Data set", "Metric", "Splits", "Rows", "Kept", "Error %", "3-NN error %", "Largest class error %", "Bound %",
+        "Data set", "Metric", "Splits", "Rows", "Kept", "Error %", "3-NN error %", "Baseline error %", "Bound %",
         "Exceeded",
     ]  # fmt: skip
     note = (
-        "Means over the splits. 3-NN keeps all rows, under the same metric. Equal rows count once. The bound is on the "
-        "condensed rule's true error; Exceeded counts the splits whose test error is above it."
+        "Means over the splits. 3-NN keeps all rows, under the same metric. The baseline guesses the commonest "
+        "training class. Equal rows count once. The bound is on the condensed rule's true error; Exceeded counts the "
+        "splits whose test error is above it."
     )
     return ReportTable("condensing", "The condensed 1-NN beside 3-NN", header, lines, note, 2)
 

@@ -64,8 +64,17 @@ class Results:
 
     def label(self, group: str, name: str) -> str:
         label: str = self.manifest[group].get(name, {}).get("label") or name
-        is_mixed = group == "datasets" and self.metric not in self.metrics
-        return f"{label} ({self.metric_on(name).phrase})" if is_mixed else label
+        if group != "datasets":
+            return label
+        remarks = [self.metric_on(name).phrase] if self.metric not in self.metrics else []
+        remarks += [f"positive: {self.positives[name]}"] if name in self.positives else []
+        return f"{label} ({', '.join(remarks)})" if remarks else label
+
+    @cached_property
+    def positives(self) -> dict[str, str]:
+        """The positive class of each data set on which a score depends on it, where the records name it."""
+        named = self.main.reindex(columns=["dataset", "positive"]).dropna()
+        return dict(zip(named["dataset"], named["positive"], strict=True))
 
     def is_rbf_svm(self, method: str) -> bool:
         return bool(self.manifest["methods"][method]["estimator"] == "goodsim.classifiers.svm:RbfSVM")
@@ -73,7 +82,7 @@ class Results:
     @property
     def guess(self) -> str:
         """What a model that ignores the rows answers."""
-        return "mean" if self.manifest.get("predicts_numbers") else "largest class"
+        return "mean" if self.manifest.get("predicts_numbers") else "commonest training class"
 
     @property
     def predictor(self) -> str:

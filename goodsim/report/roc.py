@@ -38,8 +38,12 @@ def roc_figures(results: Results) -> Iterator[tuple[str, Figure]]:
 
 
 def _score_columns(rows: pd.DataFrame) -> dict[str, str]:
-    """By class. Two classes share one score, which speaks for the class that is predicted where it is high."""
+    """By class. Two classes share one score. Where no class is named for it, it speaks for the one that is
+    predicted where it is high.
+    """
     rows = rows.dropna(axis=1, how="all")
+    if "positive" in rows and rows["positive"].nunique() == 1:
+        return {rows["positive"].dropna().iloc[0]: "score"}
     if "score" not in rows:
         names = (column for column in rows.columns if column.startswith("score_"))
         return {as_text(column.removeprefix("score_"), is_label=True): column for column in names}

@@ -27,7 +27,7 @@ _WITH_KPCA = "to the cost with its KPCA"
 _KEYS = {
     _WITH_KPCA: Line2D([], [], color="0.3", linestyle=":", linewidth=0.7),
     "λ path": Line2D([], [], color="0.3", linewidth=0.7),
-    "largest class": Line2D([], [], **_FLOOR),
+    "commonest training class": Line2D([], [], **_FLOOR),
     "mean": Line2D([], [], **_FLOOR),
     "flagged in the tables": Line2D([], [], color="0.3", linestyle="", marker="o", markersize=4, fillstyle="none"),
 }

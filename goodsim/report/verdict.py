@@ -1,13 +1,17 @@
 """A few plain lines on one data set: what is best, by how much, how sure that is, and what it costs."""
 
+from dataclasses import replace
 from math import isnan
 
 from goodsim.protocol.records import OWN_CLASSIFIER
+from goodsim.report.metrics import ACCURACY
 from goodsim.report.names import CLASSIFIER_LABELS
 from goodsim.report.results import Results
 from goodsim.report.scores import Difference, Score, against_the_best, best_of, by_method, difference, is_level
 
 _FEW_SPLITS = 5
+#: In these, guessing at random beats always giving one answer, or the reverse, so the baseline does not show chance.
+_NOT_FOR_CHANCE = ("f1", "precision", "recall", "jaccard")
 _PICKED = "It was picked on these test rows, which flatters its score, its lead and the certificate of `fit`."
 
 
@@ -21,8 +25,11 @@ def usual_classifier(score: Score) -> str | None:
 def verdict(results: Results, dataset: str) -> tuple[Score | None, list[str]]:
     """The best method, if one learns, and the lines."""
     rivals = [score for score in by_method(results)[dataset] if len(score.values)]
+    first, positive = _chance(results, rivals), results.positives.get(dataset)
+    last = [f'Class  The positive class is "{positive}". --positive changes it.'] if positive else []
     if (best := best_of(rivals)) is None:
-        return None, ["No method is best: each either lacks a score or gave one answer for every row of some split."]
+        reason = "each either lacks a score or gave one answer for every row of some split"
+        return None, [*first, f"No method is best: {reason}.", *last]
     p_values = dict(zip(rivals, against_the_best(results, rivals), strict=True))
     others = sorted((score for score in rivals if score is not best), key=lambda score: -score.value)
     untested = [score for score in by_method(results)[dataset] if p_values.get(score) is None]
@@ -33,7 +40,22 @@ def verdict(results: Results, dataset: str) -> tuple[Score | None, list[str]]:
         "Cost": _cost(results, best, [score for score in others if score.can_succeed and is_level(p_values[score])]),
         "Note": _PICKED * any(score.can_succeed for score in others),
     }
-    return best, [f"{heading:<7}{text}" for heading, text in lines.items() if text]
+    return best, [*first, *(f"{heading:<7}{text}" for heading, text in lines.items() if text), *last]
+
+
+def _chance(results: Results, rivals: list[Score]) -> list[str]:
+    """A line if no method is ahead of the baseline by more than its 95% interval."""
+    scores = [replace(one, metric=ACCURACY) if one.metric.column.startswith(_NOT_FOR_CHANCE) else one for one in rivals]
+    if (guess := next((score for score in scores if score.is_largest_class), None)) is None:
+        return []
+    leads = [difference(results, score, guess) for score in scores if not score.is_largest_class]
+    if not leads or any(lead.mean > 0 and not lead.interval[0] <= 0 for lead in leads):
+        return []
+    shown = guess.metric.text(guess.value) + "%" * guess.metric.is_share
+    return [
+        f"No better than chance: no method is clearly ahead of always guessing the {results.guess} "
+        f"(test {guess.metric.phrase} {shown})."
+    ]
 
 
 def _has_spread(paired: Difference, best: Score) -> bool:
@@ -62,7 +84,7 @@ def _best(results: Results, best: Score) -> str:
 
 
 def _lead(results: Results, best: Score, others: list[Score]) -> str:
-    """Over the runner-up, and over the largest class."""
+    """Over the runner-up, and over the baseline."""
     metric, parts = best.metric, []
     shown = [score for score in others if not score.is_largest_class][:1]
     for other in shown + [score for score in others if score.is_largest_class][:1]:

@@ -15,7 +15,8 @@ from goodsim.report.metrics import Metric, metrics_of
 from goodsim.report.reading.damage import damaged, read_text
 
 _NAMES = ("dataset", "method", "classifier", "setting", "status")
-_TEXT = (*_NAMES, "parameters", "message", "study", "curve", "data_digest", "split_digest", "code_digest")
+_DIGESTS = ("data_digest", "split_digest", "code_digest")
+_TEXT = (*_NAMES, "parameters", "message", "study", "curve", "positive", *_DIGESTS)
 _WHOLE = ("seed", "n_train", "n_test", "unconverged_fits", "trials", "failures", "format_version")
 _AMOUNTS = ("n_landmarks", "kernel_evaluations", "seconds", "predict_seconds")
 _STATUSES = ("ok", "unconverged", "failed")
