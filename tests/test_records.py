@@ -14,6 +14,7 @@ from goodsim.report.publishing import redraw
 from goodsim.report.results import FILES, Results
 from goodsim.report.summary import write_summary
 from goodsim.support.errors import InputError
+from goodsim.support.owned import LIST
 
 
 def copy_of(version, tmp_path):
@@ -107,14 +108,14 @@ def test_a_sheet_resaved_by_a_spreadsheet_reads_the_same(tmp_path):
 
 
 def test_publishing_copies_predictions_where_they_were_kept(tmp_path, monkeypatch):
-    monkeypatch.setattr(publishing, "redraw", lambda _: None)
+    monkeypatch.setattr(publishing, "_draw", lambda *_: None)
     monkeypatch.setattr(publishing, "fitting_digest", lambda *_: "same")
     for name in ("kept", "plain"):
         store(tmp_path / name, rows_of("a", [0.5]), code_digest="same")
     (tmp_path / "kept/predictions.csv").write_text("row,prediction\n3,yes\n")
     kept, plain = publishing.publish_experiments(tmp_path, [])
     assert (kept / "predictions.csv").read_text() == "row,prediction\n3,yes\n"
-    assert {path.name for path in plain.iterdir()} == set(FILES)
+    assert {path.name for path in plain.iterdir()} == {*FILES, LIST}
 
 
 def test_a_failure_while_drawing_leaves_the_tables_too(tmp_path, monkeypatch):

@@ -12,6 +12,7 @@ from goodsim.cli import options
 from goodsim.cli.console import notify, progress_bar
 from goodsim.support.errors import InputError
 from goodsim.support.files import write_text
+from goodsim.support.owned import delivering
 from goodsim.support.spreadsheets import as_text
 
 if TYPE_CHECKING:
@@ -99,8 +100,9 @@ def cluster(
     rows = [[*place, item, found + 1 or ""] for place, item, found in zip(places, items, model.labels_, strict=True)]
     if y is not None and best is not None:
         rows = [[*row, *more] for row, *more in zip(rows, y, best, strict=True)]
-    _write(out / _TABLE, [_HEADING + ["class", "best pruning"] * (y is not None), *rows])
-    draw_tree(model.tree_, model.labels_, items, y, out)
+    with delivering(out) as fresh:
+        _write(fresh / _TABLE, [_HEADING + ["class", "best pruning"] * (y is not None), *rows])
+        draw_tree(model.tree_, model.labels_, items, y, fresh)
     sizes = [str((model.labels_ == found).sum()) for found in range(min(model.n_clusters_, _MOST_SIZES))]
     shown = ", ".join(sizes + ["…"] * (model.n_clusters_ > _MOST_SIZES))
     if n_outliers := (model.labels_ < 0).sum():

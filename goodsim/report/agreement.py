@@ -7,6 +7,7 @@ from goodsim.protocol.records import Record
 from goodsim.report.render import ReportTable
 from goodsim.support.errors import InputError
 from goodsim.support.files import write_text
+from goodsim.support.owned import delivering
 
 _VERDICTS = {True: "agrees", False: "DIFFERS", None: "not run"}
 _FIELDS = ("experiment", "subject", "seed", "check")
@@ -29,7 +30,9 @@ def report_agreement(checks: list[Record], output: Path) -> str:
         for check, verdict in zip(checks, verdicts, strict=True)
     ]
     header = ["Experiment", "Records", "Seed", "Check", "Verdict", "Finding"]
-    write_text(output, ReportTable("verify", "Published records against fresh fits", header, rows, tally, 6).markdown())
+    table = ReportTable("verify", "Published records against fresh fits", header, rows, tally, 6)
+    with delivering(output.parent) as fresh:
+        write_text(fresh / output.name, table.markdown())
     if count["DIFFERS"] or count["not run"] == len(checks):
         raise InputError(f"{tally} See {output}. {_way_out([check for check in checks if check['agrees'] is False])}")
     return f"{tally} See {output}."

@@ -16,7 +16,6 @@ from goodsim.report import (
 )
 from goodsim.report.results import Results
 from goodsim.report.style import STYLE, save
-from goodsim.support.files import replacing_folder
 
 _MAKERS = (
     rank_figures.cost_figure,
@@ -33,7 +32,8 @@ _MAKERS = (
 
 
 def write_figures(results: Results, folder: Path) -> None:
-    with replacing_folder(folder) as fresh, mpl.rc_context(STYLE):
+    folder.mkdir(parents=True, exist_ok=True)
+    with mpl.rc_context(STYLE):
         for make in _MAKERS:
             for name, figure in make(results):
-                save(figure, fresh, name)
+                save(figure, folder, name)

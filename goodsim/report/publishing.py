@@ -6,21 +6,22 @@ from pathlib import Path
 from goodsim.planning.digests import EVERYTHING, fitting_digest
 from goodsim.report.figures import write_figures
 from goodsim.report.reading.damage import damaged
-from goodsim.report.results import FILES, Results
+from goodsim.report.results import Results
 from goodsim.report.summary import write_summary
 from goodsim.report.tables import write_tables
 from goodsim.support.errors import InputError
-from goodsim.support.files import replacing_folder
-
-_PREDICTIONS = "predictions.csv"
+from goodsim.support.owned import RECORDS, REPORT, delivering
 
 
 def redraw(folder: Path) -> None:
     results = Results.read(folder)
-    # Neither folder is replaced unless both could be made.
-    with replacing_folder(folder / "tables") as tables, replacing_folder(folder / "figures") as figures:
-        write_tables(results, tables)
-        write_figures(results, figures)
+    with delivering(folder, REPORT) as fresh:
+        _draw(results, fresh)
+
+
+def _draw(results: Results, folder: Path) -> None:
+    write_tables(results, folder / "tables")
+    write_figures(results, folder / "figures")
     write_summary(results, folder / "summary.md", folder / "tables")
 
 
@@ -38,10 +39,9 @@ def publish_experiments(root: Path, names: list[str]) -> list[Path]:
         if manifest["code_digest"] != fitting_digest(manifest.get("code_roots", [EVERYTHING])):
             raise InputError(f"{root / name}: the fitting code has changed since this run. Run it again, then publish.")
     for name in names:
-        with replacing_folder(root / "published" / name) as fresh:
-            for file in FILES:
-                shutil.copyfile(root / name / file, fresh / file)
-            if (root / name / _PREDICTIONS).is_file():
-                shutil.copyfile(root / name / _PREDICTIONS, fresh / _PREDICTIONS)
-            redraw(fresh)
+        with delivering(root / "published" / name, [*RECORDS, *REPORT]) as fresh:
+            for file in RECORDS:
+                if (root / name / file).is_file():
+                    shutil.copyfile(root / name / file, fresh / file)
+            _draw(Results.read(fresh), fresh)
     return [root / "published" / name for name in names]

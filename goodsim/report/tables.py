@@ -22,7 +22,7 @@ from goodsim.report.macros import macros
 from goodsim.report.render import ReportTable, file_name
 from goodsim.report.results import Results
 from goodsim.report.summary import ORDER
-from goodsim.support.files import replacing_folder, write_text
+from goodsim.support.files import write_text
 
 _MAKERS = (
     rank_tables.tables,
@@ -58,8 +58,7 @@ def all_tables(results: Results) -> list[ReportTable]:
 
 def write_tables(results: Results, folder: Path) -> None:
     tables = all_tables(results)
-    with replacing_folder(folder) as fresh:
-        for table in tables:
-            table.write(fresh)
-        write_text(fresh / "macros.tex", macros(results))
-        write_text(fresh / ORDER, "".join(f"{table.name}\n" for table in tables))
+    for table in tables:
+        table.write(folder)
+    write_text(folder / "macros.tex", macros(results))
+    write_text(folder / ORDER, "".join(f"{table.name}\n" for table in tables))
