@@ -19,6 +19,8 @@ PACKAGE = Path(__file__).parents[1]
 EVERYTHING = "goodsim"
 # These name jobs, move files and draw results; no number depends on them.
 _PLUMBING = ("cli", "planning", "report", "_workflow", "__init__.py", "__main__.py")
+# Except this one, which puts the records together. Its imports are not followed, since they serve every kind of job.
+_RUNNER = "planning/running.py"
 _LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba", "highspy", "cvxpy", "wordfreq")
 
 
@@ -28,19 +30,21 @@ def library_versions() -> dict[str, str]:
 
 
 def fitting_digest(roots: Iterable[str] = (EVERYTHING,)) -> str:
-    return short_digest([(name, _syntax_digest(name)) for name in modules_of(roots)], library_versions())
+    return short_digest([(name, _syntax_digest(name)) for name in [*modules_of(roots), _RUNNER]], library_versions())
 
 
 def text_digest(modules: Iterable[str]) -> str:
     """Of the files byte for byte. It is much quicker, so a job asks this first whether anything may have changed."""
     return short_digest(
-        [(PACKAGE / name).is_file() and file_sha256(PACKAGE / name) for name in modules], library_versions()
+        [(PACKAGE / name).is_file() and file_sha256(PACKAGE / name) for name in [*modules, _RUNNER]], library_versions()
     )
 
 
 def report_digest() -> str:
+    """Of the report's files, and of the code that they compute with, such as a bound."""
     files = sorted(path for pattern in ("*.py", "*.csv") for path in (PACKAGE / "report").rglob(pattern))
-    return short_digest(list(map(file_sha256, files)))
+    roots = {root for path in files if path.suffix == ".py" for root in roots_of_file(path)}
+    return short_digest(list(map(file_sha256, files)), fitting_digest(roots))
 
 
 def modules_of(roots: Iterable[str]) -> list[str]:
@@ -58,11 +62,13 @@ def roots_in(name: str) -> list[str]:
     """What of ours the code behind an import string uses: itself, or what its files import."""
     if _is_ours(name):
         return [name]
-    files = [path for path in source_files(name) if b"goodsim" in path.read_bytes()]
+    return sorted({root for path in source_files(name) for root in roots_of_file(path)})
+
+
+def roots_of_file(path: Path) -> set[str]:
+    imports = syntax_of(path).imports if b"goodsim" in path.read_bytes() else ()
     # `import goodsim.theory` binds the name goodsim too.
-    return sorted(
-        {one if ":" in one else EVERYTHING for path in files for one in syntax_of(path).imports if _is_ours(one)}
-    )
+    return {one if ":" in one else EVERYTHING for one in imports if _is_ours(one)}
 
 
 def _is_ours(name: str) -> bool:
