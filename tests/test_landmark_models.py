@@ -2,7 +2,6 @@
 
 import io
 import re
-import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -62,22 +61,15 @@ def test_the_test_file_is_scored_and_further_columns_leave_the_predictions_as_th
 
 
 def test_explain_shows_the_planted_rule_in_the_users_units_and_real_rows():
-    out = call("explain", "m.model").out
+    assert "nearest row" not in call("explain", "m.model").out
+    out = call("explain", "m.model", "new.csv", "--keep", "outcome").out
     attended = re.search(r'speaks for "sick".*\n  attends most to: (.*)', out)[1]
     assert re.search("ward is (north|not south)", attended)
     assert float(re.search(r"dose near ([-\d.e+]+)", attended)[1]) > 400
-    for line, label, dose in re.findall(r'nearest row: t.csv, line (\d+), of class "(\w+)": dose=([\d.]+)', out):
-        assert patients(0).loc[int(line) - 2, ["dose", "outcome"]].tolist() == [float(dose), label]
-
-
-def test_the_file_holds_no_training_row_but_those_that_it_shows():
-    shown = {float(re.match(r"dose=([\d.]+)", one.content)[1]) for one in load_model("m.model").summary.prototypes}
-    with zipfile.ZipFile("m.model") as archive:
-        arrays = [np.load(io.BytesIO(archive.read(name))) for name in archive.namelist() if name.endswith(".npy")]
-    rows = {
-        float(row[0]) for array in arrays if array.ndim == 2 and array.dtype.kind == "f" for row in array if len(row)
-    }
-    assert set() < rows & set(patients(0)["dose"]) <= shown
+    nearest = re.findall(r"nearest row: new.csv, line (\d+), outcome=(\w+): dose=([\d.]+)", out)
+    assert len(nearest) == out.count("attends most to")
+    for line, label, dose in nearest:
+        assert patients(1, 80).loc[int(line) - 2, ["dose", "outcome"]].tolist() == [float(dose), label]
 
 
 def test_all_rows_can_train_and_then_there_is_no_certificate():

@@ -205,7 +205,7 @@ def test_fit_explain_and_why_show_the_planted_site_by_fasta_id(tmp_path, monkeyp
     shown = (
         rf"\n1 +site +[\d.]+ +\d+% +\d+% +{re.escape(str(first))} +seq(\d+) \(t.fa, line (\d+)\): (\w+) at (\d+)-(\d+)"
     )
-    row, line, text, start, end = re.search(shown, call("explain", "m.model").out).groups()
+    row, line, text, start, end = re.search(shown, call("explain", "m.model", "t.fa").out).groups()
     assert int(line) == 2 * int(row) + 1 and X[int(row)][int(start) - 1 : int(end)] == text and y[int(row)] == "site"
 
     why = pd.read_csv(io.StringIO(call("predict", "m.model", "t.fa", "--why").out))
@@ -226,5 +226,5 @@ def test_subtrees_and_shapelets_are_saved_and_explained(tmp_path, monkeypatch, k
         rows = (":".join([*(",".join(map(str, part)) for part in x.T), y]) for x, y in zip(*series(0), strict=True))
         Path(file := "t.ts").write_text("\n".join(["@classLabel true flat bump", "@data", *rows]))
     call("fit", file, "--method", "landmarks", "--out", "m.model")
-    assert re.search(rf"{file}, line \d+: .*{place}", call("explain", "m.model").out)
+    assert re.search(rf"{file}, line \d+: .*{place}", call("explain", "m.model", file).out)
     assert re.search(rf"landmark 1 \(.*{place}", call("predict", "m.model", file, "--why").out)

@@ -47,9 +47,6 @@ class NeighborsClassifier(SimilarityClassifier):
     Cover and Hart, "Nearest neighbor pattern classification", 1967.
     """
 
-    vote_weights_: Floats | None = None  # older model files lack it
-    ties = "nearest"  # and older pickles this
-
     def __init__(
         self, similarity: Any = None, n_neighbors: int = 3, *, class_weight: Any = None, ties: str = "nearest"
     ) -> None:

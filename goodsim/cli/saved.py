@@ -14,6 +14,7 @@ from goodsim.support.spreadsheets import as_text
 
 ModelFile = Annotated[Path, typer.Argument(help="A file that `goodsim fit` saved.")]
 Code = Annotated[str | None, typer.Option(help="The import string of your own similarity, if the model uses one.")]
+Column = Annotated[str | None, typer.Option(help="The column of strings or trees, if it has another name.")]
 Aligned = Annotated[
     bool, typer.Option("--aligned", help="Print an empty row for each blank one, to line up with the file's rows.")
 ]
@@ -24,7 +25,7 @@ def predict(
     model: ModelFile,
     file: Annotated[Path, typer.Argument(help="Rows to predict for. Other columns than the model's are passed over.")],
     keep: Annotated[list[str] | None, typer.Option(help="Also print this column, such as an id. Repeatable.")] = None,
-    column: Annotated[str | None, typer.Option(help="The column of strings or trees, if it has another name.")] = None,
+    column: Column = None,
     code: Code = None,
     format: options.Format = None,
     encoding: options.Encoding = None,
@@ -69,12 +70,36 @@ def predict(
 
 
 def explain(
+    context: typer.Context,
     model: ModelFile,
+    data: Annotated[
+        list[Path] | None,
+        typer.Argument(help="Files in which to find the row nearest to each learned landmark.", metavar="[DATA]..."),
+    ] = None,
     top: Annotated[int, typer.Option(min=1, help="The most landmarks and edit costs to show.")] = 20,
+    keep: Annotated[
+        list[str] | None, typer.Option(help="Also show this column of DATA, such as the class. Repeatable.")
+    ] = None,
+    column: Column = None,
     code: Code = None,
+    format: options.Format = None,
+    encoding: options.Encoding = None,
+    separator: options.Separator = None,
+    decimal: options.Decimal = None,
+    header: options.Header = None,
+    sheet: options.Sheet = None,
 ) -> None:
     """Show a model's landmarks or prototypes, their weights and its edit costs."""
+    from goodsim.data.spec import Reading
     from goodsim.models import explaining
+    from goodsim.models.prototypes import with_examples
     from goodsim.models.storage import load_model
 
-    print(*explaining.explain(load_model(model, code), top), sep="\n")
+    loaded = load_model(model, code).reading_from(column) if column else load_model(model, code)
+    if data and loaded.summary.classifier == "landmarks":
+        tables = [loaded.read(path, Reading(**options.reading_entry(context.params))) for path in data]
+        loaded = with_examples(loaded, tables, keep or ())
+        notify([notice for table in tables for notice in table.notices])
+    elif data:
+        notify([f"this model has no learned landmarks, so {data[0]} was not read."])
+    print(*explaining.explain(loaded, top), sep="\n")

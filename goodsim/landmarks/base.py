@@ -33,8 +33,6 @@ class LandmarkModel(BaseEstimator):
     random_state: Any
     kind: str
     both_strands: bool | None
-    # Older model files hold tables, and do not say so.
-    kind_ = "vectors"
 
     def _weigh(self, y: Any, n_rows: int, sample_weight: Any) -> tuple[Floats, Floats, Bools]:
         """All rows' weights, the targets of those that have weight, as `goals` has them, and which those are."""
@@ -107,14 +105,20 @@ class LandmarkModel(BaseEstimator):
     def _keep(self, trained: Trained, rows: Floats) -> None:
         self.bumps_, self.convergence_ = trained.bumps, trained.convergence
         self.n_landmarks_, self.n_iter_ = len(self.bumps_.centres), max(1, self.convergence_.iterations)
-        self.landmarks_: Any = portraits.positions(self.bumps_, self.scaling_, self.columns_)
         self.attention_ = portraits.attention(self.bumps_, rows, self.columns_)
         self._keep_weights()
 
     def _keep_pieces(self, pieces: Pieces, convergence: Convergence) -> None:
-        self.pieces_, self.convergence_, self.landmarks_ = pieces, convergence, pieces.pieces
+        self.pieces_, self.convergence_ = pieces, convergence
         self.n_landmarks_, self.n_iter_ = len(pieces.pieces), max(1, convergence.iterations)
         self._keep_weights()
+
+    @property
+    def landmarks_(self) -> Any:
+        """It is not stored, because a landmark whose categories are rounded off can look like a training row."""
+        if self.kind_ == "vectors":
+            return portraits.positions(self.bumps_, self.scaling_, self.columns_)
+        return self.pieces_.pieces
 
     @property
     def _function(self) -> Bumps | Pieces:
@@ -153,21 +157,21 @@ class LandmarkModel(BaseEstimator):
         require_positive(self, "n_columns", n_columns, integer=True)
         leaders = None if X is None else self.leading_landmarks(X)
         nearest = None if X is None else portraits.nearest_rows(self._function, self._rows(X))
-        (labels, unit), found = self._sides(), []
+        (labels, unit), positions, found = self._sides(), self.landmarks_, []
         for j, pushes in enumerate(portraits.pushes(self._function)):
             found.append(
                 Portrait(
                     label=labels[pushes.argmax()],
                     weight=unit * float(pushes.max()),
-                    columns=self._main_columns(j, n_columns) if self.kind_ == "vectors" else [],
+                    columns=self._main_columns(j, positions[j], n_columns) if self.kind_ == "vectors" else [],
                     covers=None if leaders is None else np.flatnonzero(leaders == j),
                     nearest=None if nearest is None else nearest[j],
                 )
             )
         return found
 
-    def _main_columns(self, landmark: int, count: int) -> list[Attention]:
-        shares, values = self.attention_[landmark], self.landmarks_[landmark].tolist()
+    def _main_columns(self, landmark: int, position: np.ndarray, count: int) -> list[Attention]:
+        shares, values = self.attention_[landmark], position.tolist()
         first = [k for k in np.argsort(-shares, kind="stable")[:count] if shares[k] > 0]
         return [Attention(self.columns_.names[k], values[k], float(shares[k])) for k in first]
 

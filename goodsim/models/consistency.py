@@ -25,7 +25,8 @@ def require_consistent(model: Model, *, has_own_code: bool) -> None:
         for holds, fault in rules:
             if not holds:
                 raise ValueError(fault)
-    model.predict(model.probe)
+    if len(model.probe):
+        model.predict(model.probe)
     if not has_own_code:  # a user's similarity may predict well and yet keep costs that `explain` cannot read
         list(explain(model, top=max(1, len(model.summary.prototypes))))
 
@@ -102,9 +103,8 @@ def _classifier_rules(model: Model) -> Rules:
 
 def _piece_rules(model: Model, classifier: Classifying) -> Rules:
     held, described = classifier.pieces_, [one.attends_to for one in model.summary.prototypes]
-    for pieces in (held.pieces, classifier.landmarks_):
-        yield described == list(map(str, pieces)), "it describes other landmarks than it holds"
-        yield all(0 < piece.reach < np.inf for piece in pieces), "a piece has no reach"
+    yield described == list(map(str, held.pieces)), "it describes other landmarks than it holds"
+    yield all(0 < piece.reach < np.inf for piece in held.pieces), "a piece has no reach"
     yield held.weights.shape == (len(described), len(classifier.classes_)), "its weights are for other classes"
 
 

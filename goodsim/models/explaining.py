@@ -9,7 +9,7 @@ from goodsim.data.features import FeatureMap
 from goodsim.data.formats.table import listed, printable
 from goodsim.models.explaining_numbers import describe_errors, explain_numbers
 from goodsim.models.model import Model
-from goodsim.models.wording import NOTATIONS, aligned, covers
+from goodsim.models.wording import NOTATIONS, aligned, contents, covers, nearest_row, row_of, with_matches
 from goodsim.protocol.parts import PLAIN
 from goodsim.protocol.readable import HasEditCosts
 from goodsim.similarities.sllc import SLLC
@@ -47,6 +47,7 @@ def describe_quality(model: Model) -> Iterator[str]:
 
 def explain(model: Model, top: int) -> Iterator[str]:
     yield from describe_quality(model)
+    yield contents(model)
     yield ""
     if model.summary.errors:
         yield from explain_numbers(model, top)
@@ -79,7 +80,7 @@ def _landmarks(model: Model, top: int) -> Iterator[str]:
         yield ""
         yield printable(f'Landmark {number} speaks for "{one.speaks_for}": weight {one.weight:.3g}, {covers(one)}')
         yield printable(f"  attends most to: {one.attends_to}")
-        yield printable(f'  nearest row: {one.place}, of class "{one.label}": {one.content}')
+        yield from nearest_row(one)
 
 
 def _pieces(model: Model, top: int) -> Iterator[str]:
@@ -91,11 +92,11 @@ def _pieces(model: Model, top: int) -> Iterator[str]:
     yield "A perfect match adds the weight to the log odds of its class, and a rough one adds less. A weight corrects"
     yield "the others, so a piece may speak for a class in which it is rarer."
     yield NOTATIONS[model.schema.kind]
-    rows = [["landmark", "class", "weight", "in class", "in others", "piece", "example"]]
+    rows = [["landmark", "class", "weight", "in class", "in others", "piece"]]
     for number, one in enumerate(pieces[:top], 1):
         figures = [f"{one.weight:.3g}", *(f"{share:.0%}" for share in one.shares or ())]
-        rows.append([str(number), str(one.speaks_for), *figures, str(one.attends_to), f"{one.place}: {one.content}"])
-    yield from aligned(rows)
+        rows.append([str(number), str(one.speaks_for), *figures, str(one.attends_to)])
+    yield from aligned(with_matches(rows, pieces[:top]))
 
 
 def _prototypes(model: Model, top: int) -> Iterator[str]:
@@ -112,7 +113,7 @@ def _prototypes(model: Model, top: int) -> Iterator[str]:
     rows = [[*_weight_headings(model), "class", "from", "prototype"]]
     for index in order:
         one = model.summary.prototypes[index]
-        rows.append([*(f"{weight:+.4g}" for weight in weights[:, index]), one.label, one.place, one.content])
+        rows.append([*(f"{weight:+.4g}" for weight in weights[:, index]), *row_of(one)])
     yield from aligned(rows)
 
 

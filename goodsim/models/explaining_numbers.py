@@ -8,7 +8,7 @@ import numpy as np
 
 from goodsim.data.formats.table import printable
 from goodsim.models.model import Errors, Model, Summary
-from goodsim.models.wording import NOTATIONS, aligned, covers, figure
+from goodsim.models.wording import NOTATIONS, aligned, covers, figure, nearest_row, row_of, with_matches
 from goodsim.protocol.parts import PLAIN
 
 
@@ -54,7 +54,7 @@ def _prototypes(model: Model, top: int) -> Iterator[str]:
     shown = model.summary.prototypes[:top]
     yield f"The first {len(shown)} of {len(model.summary.prototypes)} prototypes, in the order of their choice."
     pairs = zip(model.classifier.coef_, shown, strict=False)
-    rows = [[f"{weight:+.4g}", one.label, one.place, one.content] for weight, one in pairs]
+    rows = [[f"{weight:+.4g}", *row_of(one)] for weight, one in pairs]
     yield from aligned([["weight", "target", "from", "prototype"], *rows])
 
 
@@ -68,7 +68,7 @@ def _landmarks(model: Model, top: int) -> Iterator[str]:
         yield ""
         yield f"Landmark {at + 1}: weight {model.classifier.coef_[at]:+.4g}, {covers(one)}"
         yield printable(f"  attends most to: {one.attends_to}")
-        yield printable(f"  nearest row: {one.place}, with the target {one.label}: {one.content}")
+        yield from nearest_row(one)
 
 
 def _pieces(model: Model, top: int) -> Iterator[str]:
@@ -76,8 +76,5 @@ def _pieces(model: Model, top: int) -> Iterator[str]:
     yield f"The {len(shown)} of {len(model.summary.prototypes)} landmarks that explain most. Each is a piece of a row."
     yield "A perfect match has a similarity of 1, and a rough one less."
     yield NOTATIONS[model.schema.kind]
-    rows = [
-        [str(at + 1), f"{model.classifier.coef_[at]:+.4g}", str(one.attends_to), f"{one.place}: {one.content}"]
-        for at, one in enumerate(shown)
-    ]
-    yield from aligned([["landmark", "weight", "piece", "example"], *rows])
+    rows = [[str(at + 1), f"{model.classifier.coef_[at]:+.4g}", str(one.attends_to)] for at, one in enumerate(shown)]
+    yield from aligned(with_matches([["landmark", "weight", "piece"], *rows], shown))

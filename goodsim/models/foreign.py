@@ -1,13 +1,16 @@
-"""scikit-learn's own objects in a model file. skops stores them, and builds only types that it or this file lists.
+"""scikit-learn's objects that have no stand-in in `portable`, such as those of a user's method.
 
-skops is imported late, since it imports all of scikit-learn.
+skops stores them, and builds only types that it or this file lists. It is imported late, since it imports all of
+scikit-learn.
 """
 
 import io
+import warnings
 from typing import Any
 from zipfile import ZipFile
 
 import numpy as np
+from sklearn.exceptions import InconsistentVersionWarning
 
 from goodsim.support.errors import InputError
 
@@ -49,13 +52,20 @@ def packed(value: Any, place: str) -> np.ndarray:
     return np.frombuffer(content, np.uint8)
 
 
+def archive_of(array: np.ndarray) -> ZipFile:
+    archive = ZipFile(io.BytesIO(array.tobytes()))
+    if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
+        raise ValueError("a part is too large")
+    return archive
+
+
 def unpacked(array: np.ndarray) -> Any:
     from skops import io as skops
 
-    content = array.tobytes()
-    if sum(member.file_size for member in ZipFile(io.BytesIO(content)).infolist()) > MAX_BYTES:
-        raise ValueError("a part is too large")
-    value = skops.loads(content, trusted=TRUSTED)
+    archive_of(array)
+    # A model is tested on opening, so another version is no news unless that fails.
+    with warnings.catch_warnings(action="ignore", category=InconsistentVersionWarning):
+        value = skops.loads(array.tobytes(), trusted=TRUSTED)
     _require_sound(value, 0, set())
     return value
 

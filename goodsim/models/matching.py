@@ -1,7 +1,5 @@
 """A model of pieces in words: where each piece matches in a row."""
 
-from typing import Any
-
 import numpy as np
 
 from goodsim.edit.trees import Tree
@@ -39,13 +37,3 @@ def reasons_for(classifier: LandmarkModel, items: np.ndarray, nothing: str) -> l
             lacking = np.flatnonzero((similarities == 0) & (own < 0))
             found.append(f"{nothing}, and it lacks {names[lacking[0]]}" if len(lacking) else nothing)
     return found
-
-
-def made_up_rows(classifier: LandmarkModel, count: int) -> np.ndarray:
-    """Rows to test a reload on. They are made of the pieces, so that a model file needs no training row."""
-    pieces = classifier.landmarks_[:count]
-    rows: list[Any] = [piece.content for piece in pieces]
-    if classifier.kind_ == "series":
-        columns = [np.zeros(1), *(np.repeat(piece.content, piece.step) for piece in pieces)]
-        rows = [np.tile(column[:, None], classifier.n_channels_) for column in columns]
-    return np.fromiter(rows or [Tree.node("") if classifier.kind_ == "trees" else ""], dtype=object)

@@ -8,10 +8,11 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field
 
+from goodsim.classifiers.maps import as_landmarks
+from goodsim.classifiers.neighbors import NeighborsClassifier
 from goodsim.data.formats.table import Table, listed
 from goodsim.data.schema import Feature, Schema
 from goodsim.data.spec import Reading
-from goodsim.data.spellings import label_array
 from goodsim.support.arrays import row_blocks
 from goodsim.support.errors import InputError
 from goodsim.support.model import Strict
@@ -21,17 +22,17 @@ Size = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
 
 class Prototype(Strict):
-    """A training row that the classifier compares with, or the one that is nearest to a learned landmark."""
+    """A training row that the classifier compares with, or a learned landmark, which is saved without any row."""
 
-    place: str
-    label: str
-    content: str
+    place: str | None = None
+    label: str | None = None
+    content: str | None = None
     # Of a learned landmark:
     speaks_for: str | None = None
     weight: float | None = None
     attends_to: str | None = None
     n_covered: int | None = None
-    # Of a piece, whose `content` says where it matches in the row: how common it is in its class and elsewhere.
+    # Of a piece: how common it is in its class and elsewhere.
     shares: tuple[float, float] | None = None
 
 
@@ -63,13 +64,15 @@ class Summary(Strict):
 
 @dataclass(frozen=True)
 class Model:
-    """`features` is the fitted `FeatureMap`, or None. `probe` is a few encoded training rows, to test a reload on."""
+    """`features` is the fitted `FeatureMap`, or None. `probe` is a few made-up rows, to test a reload on."""
 
     schema: Schema
     features: Any
     classifier: Any
     summary: Summary
     probe: np.ndarray
+    #: The training rows that can be read from it. None if it was saved in a format that did not count them.
+    n_rows_held: int | None
 
     def reading_from(self, column: str) -> "Model":
         """The same model, with its strings or trees under another name."""
@@ -88,17 +91,26 @@ class Model:
         """A label for each row that `schema.encode` gave."""
         labels: list[np.ndarray] = []
         for block in row_blocks(len(X), 1, ROWS_AT_ONCE):
-            labels.append(_compact(np.ravel(self.classifier.predict(self.mapped(X[block])))))
+            labels.append(np.ravel(self.classifier.predict(self.mapped(X[block]))))
             on_rows(len(labels[-1]))
         return np.concatenate(labels)
 
     def mapped(self, X: np.ndarray) -> np.ndarray:
         return X if self.features is None else self.features.transform(X)
 
-
-def _compact(labels: np.ndarray) -> np.ndarray:
-    """An older model holds its labels at the width of the longest."""
-    if labels.dtype.kind != "U":
-        return labels
-    distinct, codes = np.unique(labels, return_inverse=True)
-    return label_array(distinct.tolist())[codes]
+    def response(self) -> np.ndarray:
+        """Scores on the probe rows. They show whether the code that loads a model still computes what it did."""
+        if not len(self.probe):
+            return np.empty(0)
+        classifier, rows = self.classifier, self.mapped(self.probe)
+        if self.summary.errors:
+            return np.asarray(classifier.predict(rows), dtype=float)
+        if isinstance(classifier, NeighborsClassifier):  # its votes would hide a small change of the similarity
+            return np.asarray(
+                classifier.similarity_.pairwise(rows, as_landmarks(classifier.similarity_, rows)), dtype=float
+            )
+        if hasattr(classifier, "decision_function"):
+            return np.asarray(classifier.decision_function(rows), dtype=float)
+        if hasattr(classifier, "predict_proba"):
+            return np.asarray(classifier.predict_proba(rows), dtype=float)
+        return np.equal.outer(np.asarray(classifier.predict(rows), dtype=object), classifier.classes_).astype(float)

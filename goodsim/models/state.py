@@ -1,7 +1,7 @@
 """Fitted estimators as JSON and plain arrays.
 
 A file names its classes, but the names only select from those that this module lists, or that the caller supplies.
-Nothing is imported or called on a file's word. The rest of scikit-learn goes through `foreign`.
+Nothing is imported or called on a file's word. scikit-learn's estimators go through `portable`, or else `foreign`.
 """
 
 import inspect
@@ -33,7 +33,7 @@ from goodsim.landmarks.pieces.subtrees import Subtree
 from goodsim.landmarks.regressor import LandmarkRegressor, LandmarkRegressorCV
 from goodsim.landmarks.scaling import Scaling
 from goodsim.landmarks.tuned import LandmarkClassifierCV
-from goodsim.models import foreign
+from goodsim.models import foreign, portable
 from goodsim.similarities.base import Fitted
 from goodsim.solvers.result import Convergence
 from goodsim.support.errors import InputError
@@ -48,7 +48,7 @@ _CONTAINERS = {"list": list, "tuple": tuple, "set": set}
 def shipped_classes() -> dict[str, type]:
     found: list[type] = [Fitted, Convergence, Tree, FeatureMap, SimpleImputer, KernelPCA, KernelCenterer, Pipeline]
     found += [LandmarkClassifier, LandmarkClassifierCV, LandmarkRegressor, LandmarkRegressorCV]
-    found += [Bumps, Columns, Scaling, Pieces, Motif, Subtree, Shapelet]
+    found += [Bumps, Columns, Scaling, Pieces, Motif, Subtree, Shapelet, *_classes_in(vars(portable))]
     for package in (similarities, classifiers, regressors):
         for entry in pkgutil.iter_modules(package.__path__):
             defined = _classes_in(import_module(f"{package.__name__}.{entry.name}").__dict__)
@@ -74,6 +74,8 @@ class Encoder:
     own: dict[str, type]
     arrays: list[np.ndarray] = field(default_factory=list)
     uses_own_code: bool = False
+    #: A user's code may ask anything of the estimators that it holds, so those get no stand-ins.
+    is_in_own_object: bool = False
 
     def encode(self, value: Any, place: str = "model") -> Any:
         if isinstance(value, np.generic):
@@ -101,6 +103,9 @@ class Encoder:
         if value is self.own.get(_OWN_FUNCTION):
             self.uses_own_code = True
             return {"function": _OWN_FUNCTION}
+        may_stand_in = foreign.is_foreign(value) and not self.is_in_own_object
+        if may_stand_in and (plain := portable.stand_in(name, value)) is not None:
+            return self.encode(plain, place)
         if shipped_classes().get(name) is not type(value):
             if foreign.is_foreign(value):
                 return {"skops": self.encode(foreign.packed(value, f"{place}, a {name},"))}
@@ -110,8 +115,11 @@ class Encoder:
                     "Keep the fitted state in numbers, text, arrays, lists and dicts."
                 )
             name, self.uses_own_code = OWN + name, True
-        owner = type(value).__name__
-        return {"class": name, "state": {key: self.encode(item, f"{owner}.{key}") for key, item in vars(value).items()}}
+        owner, outside = type(value).__name__, self.is_in_own_object
+        self.is_in_own_object |= name.startswith(OWN)
+        state = {key: self.encode(item, f"{owner}.{key}") for key, item in vars(value).items()}
+        self.is_in_own_object = outside
+        return {"class": name, "state": state}
 
 
 def decode(node: Any, arrays: list[np.ndarray], classes: Mapping[str, type]) -> Any:

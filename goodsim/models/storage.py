@@ -11,18 +11,17 @@ import numpy as np
 from pydantic import ValidationError
 
 from goodsim import __version__
-from goodsim.classifiers.maps import as_landmarks
-from goodsim.classifiers.neighbors import NeighborsClassifier
 from goodsim.data.formats.content import require_within
 from goodsim.data.formats.table import printable, quoted
 from goodsim.data.schema import Schema
 from goodsim.models.consistency import require_consistent
+from goodsim.models.migrations import migrate
 from goodsim.models.model import Model, Summary
 from goodsim.models.state import Encoder, decode, own_classes, shipped_classes
 from goodsim.support.errors import InputError, TooLargeError
 from goodsim.support.files import replacing
 
-FORMAT, VERSION = "goodsim-model", 2
+FORMAT, VERSION = "goodsim-model", 3
 MAX_MODEL_BYTES = 2_000_000_000
 _INDEX = "model.json"
 
@@ -30,7 +29,7 @@ _INDEX = "model.json"
 def save_model(model: Model, path: Path | str, code: str | None = None) -> bool:
     """`code` is the import string of the method. Returns whether loading will need it."""
     encoder = Encoder(own_classes(code))
-    state = encoder.encode((model.features, model.classifier, model.probe, _response(model)))
+    state = encoder.encode((model.features, model.classifier, model.probe, model.response()))
     index = {
         "format": FORMAT,
         "version": VERSION,
@@ -38,6 +37,7 @@ def save_model(model: Model, path: Path | str, code: str | None = None) -> bool:
         "code": code if encoder.uses_own_code else None,
         "schema": model.schema.model_dump(mode="json"),
         "summary": model.summary.model_dump(mode="json"),
+        "n_rows_held": model.n_rows_held,
         "n_arrays": len(encoder.arrays),
         "state": state,
     }
@@ -63,27 +63,27 @@ def load_model(path: Path | str, code: str | None = None) -> Model:
                 np.load(io.BytesIO(archive.read(f"{number}.npy")), allow_pickle=False)
                 for number in range(index["n_arrays"])
             ]
-            features, classifier, probe, expected = decode(index["state"], arrays, shipped_classes() | own)
+            migrate(index, arrays)
             schema, summary = Schema.model_validate(index["schema"]), Summary.model_validate(index["summary"])
-            if index["version"] == 1 and schema.kind == "trees":
-                schema = schema.model_copy(update={"verbatim": True})
+            n_rows_held, upgraded = index["n_rows_held"], _other_release(path, index)
         except InputError:
             raise
         except Exception as error:  # damage can surface as nearly any error
             raise _damaged(path, error) from None
-    model = Model(schema, features, classifier, summary, probe)
-    if not _responds_as(model, expected):
-        versions = printable(str(index.get("written_by")))
-        raise InputError(
-            f"{path}: it no longer gives the scores that it gave when saved, by {versions}. "
-            f"Use {'the code and ' if code else ''}the versions that fitted it, or fit it again."
-        )
     try:
-        require_consistent(model, has_own_code=bool(index["code"]))
+        features, classifier, probe, expected = decode(index["state"], arrays, shipped_classes() | own)
+        model = Model(schema, features, classifier, summary, probe, n_rows_held)
+        if is_same := _responds_as(model, expected):
+            require_consistent(model, has_own_code=bool(index["code"]))
     except TooLargeError:
         raise
     except Exception as error:
-        raise _damaged(path, error) from None
+        raise upgraded or _damaged(path, error) from None
+    if not is_same:
+        raise upgraded or InputError(
+            f"{path}: it no longer gives the scores that it gave when saved, by {printable(str(index['written_by']))}. "
+            f"Use {'the code and ' if code else ''}the versions that fitted it, or fit it again."
+        )
     return model
 
 
@@ -93,6 +93,17 @@ def is_model_file(path: Path) -> bool:
             return _INDEX in archive.namelist()
     except (OSError, zipfile.BadZipFile):
         return False
+
+
+def _other_release(path: Path, index: dict[str, Any]) -> InputError | None:
+    """What to say if a model fails that holds objects of another scikit-learn than this one."""
+    then, now = printable(index["written_by"]["scikit-learn"]), version("scikit-learn")
+    if then == now or '{"skops": ' not in json.dumps(index["state"]):
+        return None
+    return InputError(
+        f"{path}: it holds an estimator of scikit-learn {then}, and does not work as it did under scikit-learn {now}, "
+        f"which is installed. Run `pip install scikit-learn=={then}`, or fit it again."
+    )
 
 
 def _damaged(path: Path, error: Exception) -> InputError:
@@ -122,26 +133,10 @@ def _require_readable(path: Path, index: dict[str, Any], code: str | None) -> No
         )
 
 
-def _response(model: Model) -> np.ndarray:
-    """Scores on the probe rows. They show whether the code that loads a model still computes what it did."""
-    classifier, rows = model.classifier, model.mapped(model.probe)
-    if model.summary.errors:
-        return np.asarray(classifier.predict(rows), dtype=float)
-    if isinstance(classifier, NeighborsClassifier):  # its votes would hide a small change of the similarity
-        return np.asarray(
-            classifier.similarity_.pairwise(rows, as_landmarks(classifier.similarity_, rows)), dtype=float
-        )
-    if hasattr(classifier, "decision_function"):
-        return np.asarray(classifier.decision_function(rows), dtype=float)
-    if hasattr(classifier, "predict_proba"):
-        return np.asarray(classifier.predict_proba(rows), dtype=float)
-    return np.equal.outer(np.asarray(classifier.predict(rows), dtype=object), classifier.classes_).astype(float)
-
-
 def _responds_as(model: Model, expected: np.ndarray) -> bool:
     try:
         with np.errstate(all="ignore"):
-            found, slack = _response(model), 1e-5 * np.abs(expected).max()
+            found, slack = model.response(), 1e-5 * np.abs(expected).max(initial=0)
         return found.shape == expected.shape and slack < np.inf and np.allclose(found, expected, rtol=1e-5, atol=slack)
     except Exception:  # such as a fitted attribute that the code now expects and the file lacks
         return False

@@ -1,0 +1,134 @@
+"""Which training rows a fitted model holds. They are looked for in its state, so that this is true of any method."""
+
+from collections.abc import Hashable, Iterator
+from contextlib import suppress
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from scipy.spatial import KDTree
+from sklearn.preprocessing import scale
+
+from goodsim.classifiers.ngram_counts import SEPARATOR
+from goodsim.data.features import FeatureMap
+from goodsim.edit.trees import Tree
+from goodsim.landmarks.base import LandmarkModel
+from goodsim.support.arrays import Bools, Floats, Ints, Matrix, dense
+
+_PACKAGES = ("builtins", "functools", "goodsim", "numpy", "scipy", "sklearn")
+_ROUNDING = 1e-6  # of a column's largest value; single precision stays within it
+_SKETCH_WIDTH = 8
+
+
+def held_rows(features: Any, classifier: Any, X: np.ndarray, fitted_on: Ints) -> Bools:
+    """For each training row, whether it is there, raw or mapped. The classifier saw the rows `fitted_on`."""
+    parts = list(_parts([features, classifier], set()))
+    arrays, held = list(_arrays(parts)), np.zeros(len(X), bool)
+    if X.ndim == 1:
+        stored = {*_items(parts), *(_identity(one) for array in arrays for one in _possible_series(array))}
+        held |= [_identity(row) in stored for row in X]
+    for image in _images(features, classifier, X):
+        held |= _found(image, arrays)
+    # A user's code may map rows in any way, but it then keeps a line for each.
+    own = [part for part in parts if type(part).__module__.partition(".")[0] not in _PACKAGES]
+    shapes = [array.shape for array in _arrays(list(_parts(own, set())))]
+    held[fitted_on] |= any(shape[0] == len(fitted_on) and np.prod(shape[1:]) > 1 for shape in shapes)
+    return held
+
+
+def _parts(value: Any, seen: set[int]) -> Iterator[Any]:
+    """The value, and all that it holds at any depth."""
+    if id(value) not in seen and not isinstance(value, type | ModuleType):
+        seen.add(id(value))
+        yield value
+        for member in _members(value):
+            yield from _parts(member, seen)
+
+
+def _members(value: Any) -> list[Any]:
+    if isinstance(value, dict):
+        return [*value, *value.values()]
+    if isinstance(value, list | tuple | set):
+        return list(value)
+    if isinstance(value, np.ndarray):
+        return list(value.flat) if value.dtype.hasobject else []
+    return [] if sparse.issparse(value) else list(getattr(value, "__dict__", {}).values())
+
+
+def _arrays(parts: list[Any]) -> Iterator[Any]:
+    """The arrays of numbers, also those that are kept as lists or as the keys or values of a dict."""
+    for part in parts:
+        if sparse.issparse(part) or (isinstance(part, np.ndarray) and part.dtype.kind in "biuf"):
+            yield from [part] * (part.ndim > 0)
+        elif isinstance(part, dict | list | tuple | set | np.ndarray) and len(members := _members(part)) > 2:
+            half = len(members) // 2
+            for some in (members[:half], members[half:]) if isinstance(part, dict) else (members,):
+                with suppress(TypeError, ValueError):
+                    yield np.array(some, dtype=float)
+
+
+def _items(parts: list[Any]) -> Iterator[Hashable]:
+    for part in parts:
+        for item in part.flat if isinstance(part, np.ndarray) and part.dtype.kind == "U" else [part]:
+            if isinstance(item, str) and item.startswith("\x02") and item.endswith("\x03"):
+                yield item[1:-1].replace(SEPARATOR, "")  # an n-gram from a string's start to its end
+            elif isinstance(item, str | Tree):
+                yield str(item)
+
+
+def _possible_series(array: Any) -> list[np.ndarray]:
+    return [] if sparse.issparse(array) else [array, *(array if array.ndim > 1 else ())]
+
+
+def _identity(row: Any) -> Hashable:
+    return row.astype(np.float32).tobytes() if isinstance(row, np.ndarray) else str(row)
+
+
+def _images(features: Any, classifier: Any, X: np.ndarray) -> list[Matrix]:
+    """The rows as numbers, at each stage on their way through the model."""
+    stages = [X]
+    if isinstance(features, FeatureMap):
+        stages += features.transform_spaces(X, ("original", features.space)).values()
+    elif features is not None:
+        stages.append(features.transform(X))
+    given = stages[-1]
+    if isinstance(classifier, LandmarkModel):
+        stages.append(classifier._rows(given))
+    for part in _parts(classifier, set()):
+        if hasattr(part, "transform") and not hasattr(part, "pairwise"):
+            for rows in (given, stages[-1])[: 1 + (stages[-1] is not given)]:
+                with suppress(Exception):  # it may be unfitted, or be meant for another stage
+                    stages.append(part.transform(rows.copy()))
+    if X.ndim == 2 and not sparse.issparse(given):
+        stages.append(scale(given))  # as a user's code may do by hand
+    return [stage for stage in stages if getattr(stage, "ndim", 0) == 2 and not stage.dtype.hasobject]
+
+
+def _found(image: Matrix, arrays: list[Any]) -> Bools:
+    """The rows of the image that are a row or a column of some array, up to rounding."""
+    image, width = _without_gaps(image), image.shape[1]
+    sizes = dense(abs(image).max(axis=0)).ravel().astype(float)
+    # Rows are compared by a few random sums of their columns, in units of the rounding that is allowed.
+    weights = np.random.default_rng(0).normal(size=(width, _SKETCH_WIDTH)) / np.sqrt(width)
+    weights /= _ROUNDING * np.where(sizes > 0, sizes, 1)[:, None]
+    sketch, found = image @ weights, np.zeros(image.shape[0], bool)
+
+    def among(lines: Matrix) -> Bools:
+        known = np.unique(np.nan_to_num(_without_gaps(lines) @ weights).clip(-1e30, 1e30), axis=0)
+        return np.isfinite(KDTree(known).query(sketch, p=np.inf, distance_upper_bound=3)[0])
+
+    for array in arrays:
+        for lines in (array, array.T) if array.ndim == 2 else ():
+            # Weights that are all 0 equal a row of zeros by chance.
+            if lines.shape[1] == width and lines.shape[0] and sketch[equal := among(lines)].any():
+                found |= equal
+    # So does a lone vector, such as the columns' medians, equal a row of common values.
+    lone = [array for array in arrays if array.shape == (width,) and width > 1 and not sparse.issparse(array)]
+    for row in np.flatnonzero(among(np.array(lone)) & ~found) if lone and not sparse.issparse(image) else ():
+        found[row] = ((image == image[row]).sum(axis=0) == 1).any()
+    return found
+
+
+def _without_gaps(matrix: Matrix) -> Floats:
+    return sparse.csr_array(matrix) if sparse.issparse(matrix) else np.nan_to_num(matrix.astype(float))
