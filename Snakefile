@@ -1,3 +1,4 @@
+from contextlib import suppress
 from copy import deepcopy
 from pathlib import Path
 
@@ -6,7 +7,7 @@ import yaml
 from goodsim.planning import resources as needs
 from goodsim.planning.overlay import overlaid
 from goodsim.planning.packing import Slots
-from goodsim.planning.wiring import Wiring, is_named
+from goodsim.planning.wiring import JobEvents, Wiring
 
 
 # Until the shipped file is read, `config` holds the user's settings alone.
@@ -32,8 +33,8 @@ wiring = Wiring(
     ),
     flags=workflow.config_settings.config,
     slots=Slots.of(workflow),
-    # A flag such as `--until fit` would miss the work in packs.
-    may_pack=not (is_named("fit") or is_named("prepare")),
+    # Snakemake sets these after it has read the rules, and before it calls their input functions.
+    dag_settings=lambda: workflow.dag_settings,
 )
 
 
@@ -49,9 +50,15 @@ include: "workflow/rules/verifying.smk"
 
 
 onstart:
+    logger.addHandler(JobEvents())
     wiring.start()
-    # Under a rate limit, each job that ends makes the scheduler wake once more a second, until it fills a core.
-    # Snakemake's default of 100 jobs a second never binds here, so only a limit of the user's is kept.
-    limiter = getattr(workflow.scheduler, "job_rate_limiter", None)
-    if limiter and (limiter.max_jobs, limiter.timespan) == (100, 1):
-        workflow.scheduler.job_rate_limiter = None
+    # The one use of Snakemake's internals. Under a rate limit, each job that ends makes the scheduler wake once more a
+    # second, until it fills a core, and no flag lifts the limit. The default never binds here; a user's own is kept.
+    with suppress(AttributeError):
+        limiter = workflow.scheduler.job_rate_limiter
+        if (limiter.max_jobs, limiter.timespan) == (100, 1):
+            workflow.scheduler.job_rate_limiter = None
+
+
+onsuccess:
+    wiring.finish()

@@ -10,12 +10,15 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from rich.progress import Progress
+from snakemake.settings.types import DAGSettings
 from studies import OWN_CODE
 
 from goodsim.cli import console, steps, workflow
-from goodsim.cli.watching import Outcome
+from goodsim.cli.watching import Outcome, _new_events
 from goodsim.planning import progress, running
 from goodsim.planning.claims import claim
+from goodsim.planning.isolation import Worker
 from goodsim.planning.jobs import DataJob, FitJob, PackJob, splits_of
 from goodsim.planning.packing import Slots, packs_of
 from goodsim.planning.wiring import Wiring
@@ -76,13 +79,15 @@ def test_a_budget_takes_its_rivals_size_from_that_methods_records_and_gets_the_s
         "methods": {"svm": rival | {"label": "SVM"}, "small": budgeted},
         "experiments": {"demo": {"datasets": ["t"], "methods": ["svm", "small"], "splits": 2}},
     }
-    wiring = Wiring(config, may_pack=False)
+    wiring = Wiring(config, dag_settings=lambda: DAGSettings(until={"fit"}))
     first, second = wiring.plan("demo").batches
     wildcards = SimpleNamespace(dataset=second.parts[-3], method=second.parts[-2], seeds=second.stem)
     assert wiring.rival_files(wildcards) == [first]
 
     def fitted(batch):
-        running.fit_batch(FitJob.read(batch.parent), splits_of(batch), batch)
+        batch.unlink(missing_ok=True)
+        with Worker() as worker:
+            running.fit_batch(FitJob.read(batch.parent), splits_of(batch), batch, worker)
         return [(row["n_landmarks"], row["accuracy"]) for row in read_batch(batch)]
 
     running.prepare_batch(DataJob.read(first.parents[1]), splits_of(first))
@@ -102,38 +107,46 @@ def test_a_bad_data_set_does_not_stop_the_rest_of_its_pack(planned):
     )
 
 
-@pytest.mark.parametrize("error", [MemoryError(), SystemExit(0)])
-def test_a_method_that_ends_its_job_is_named_and_does_not_stop_the_rest_of_its_pack(planned, monkeypatch, error):
-    def fit(splits, batch, fit=steps.fit):
-        if batch.parent.name.startswith("a"):
-            raise error
-        fit(splits, batch)
+def test_a_batch_that_cannot_be_done_is_named_and_does_not_stop_the_rest_of_its_pack(planned, monkeypatch):
+    def fit_batch(job, *arguments, fit_batch=running.fit_batch):
+        if job.name == "a":
+            raise MemoryError
+        fit_batch(job, *arguments)
 
-    monkeypatch.setattr(steps, "fit", fit)
+    monkeypatch.setattr(running, "fit_batch", fit_batch)
     (marker,) = planned("ab")
-    with pytest.raises(InputError, match=rf"/a\..* was not computed: {type(error).__name__}"):
+    with pytest.raises(InputError, match=r"/a\..* was not computed: MemoryError"):
         steps.pack(marker)
     assert list(map(methods_in, planned("ab"))) == [["a"]]
 
 
+def tally_of(*events):
+    tally = progress.Tally()
+    for event in events:
+        tally.read(event)
+    return tally
+
+
 def test_the_share_of_the_time_corrects_each_guess_by_what_was_measured(tmp_path, monkeypatch):
     monkeypatch.setenv(progress.VARIABLE, str(tmp_path / "lines"))
-    quick, slow, other = (Path(f"fits/{name}.1/0-1.jsonl") for name in ("a/quick", "a/slow", "b/slow"))
-    progress.announce({quick: 2, slow: 2, other: 4})
+    quick, slow, other = (f"fits/{name}.1/0-1.jsonl" for name in ("a/quick", "a/slow", "b/slow"))
+    (tmp_path / "lines").write_text('["garb\n')
+    progress.tell("planned", {quick: 2, slow: 2, other: 4})
     for batch, seed, seconds in ((quick, 0, None), (quick, 1, 1), (slow, 0, 10), (slow, 0, 10)):
-        progress.report(batch, seed, seconds)
-    tally = progress.Tally()
-    for line in [*(tmp_path / "lines").read_text().splitlines(), '["garb']:
-        tally.read(line)
+        progress.tell("split", Path(batch), seed, seconds)
+    with (tmp_path / "lines").open("rb") as file:
+        tally = tally_of(*_new_events(file))
     assert (tally.completed, tally.total, tally.share) == (3, 6, pytest.approx(11 / (11 + 10 + 40)))
 
 
-def test_the_time_left_follows_fractions_of_a_step(monkeypatch):
-    monkeypatch.setattr(console.time, "monotonic", lambda: 60)
-    shown = console.Progress("Tuning", 2, started=0)
-    assert shown.status() == "0 of 2, 60 s so far"
-    shown.update(completed=0.5)
-    assert shown.status() == "0 of 2, 60 s so far, about 3 min left"
+def test_the_time_left_follows_fractions_of_a_step():
+    clock = SimpleNamespace(now=0)
+    shown = Progress(get_time=lambda: clock.now)
+    task = shown.add_task("Tuning", total=2)
+    clock.now = 60
+    assert console.status(shown.tasks[0]) == "0 of 2, 60 s so far"
+    shown.update(task, completed=0.5)
+    assert console.status(shown.tasks[0]) == "0 of 2, 60 s so far, about 3 min left"
 
 
 def test_without_a_terminal_lines_come_while_nothing_moves(monkeypatch):
@@ -152,21 +165,22 @@ def test_without_a_terminal_lines_come_while_nothing_moves(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("account", "causes"),
+    ("events", "causes"),
     [
-        ("Building DAG\nError: no file.\n    --config skip=[a]\n", ["no file.", "    --config skip=[a]"]),
-        ("Error in rule\n" + "Logfile a.log:\n===\nError: bad\nrow\n===\n" * 2 + "Exiting\n", ["bad", "row"]),
-        ("Logfile a.log:\n===\nComputing a\nComputing b\nError: bad\n===\n", ["bad"]),
+        ([["error", "Error: no file.\n    --config skip=[a]"]], ["no file.", "    --config skip=[a]"]),
+        ([["job failed", 1, ["a.log"]], ["job failed", 2, ["a.log", "absent.log"]]], ["bad", "row"]),
         (
-            "Logfile a.log:\n===\nComputing a\nComputing b\n===\n",
-            ["A job crashed or was killed while computing b. Mend that method, or skip it."],
+            [["begun", "a", "a on t"], ["ended", "a"], ["begun", "b", "b on t"], ["job failed", 1, ["absent.log"]]],
+            ["A job crashed or was killed while computing b on t."],
         ),
-        ("Logfile a.log: empty file\nExiting\n", ["Logfile a.log: empty file", "Exiting"]),
+        ([["job failed", 1, ["a.log"]], ["job done", 1]], ["Exiting"]),
     ],
 )
-def test_a_failure_is_named_without_the_rest_of_the_log(tmp_path, account, causes):
-    (tmp_path / "log").write_text(account)
-    assert Outcome(1, tmp_path / "log", "", True).causes() == causes
+def test_a_failure_is_named_without_the_rest_of_the_log(tmp_path, monkeypatch, events, causes):
+    monkeypatch.chdir(tmp_path)
+    Path("a.log").write_text("Error: bad\nrow\n")
+    Path("log").write_text("Exiting\n")
+    assert Outcome(1, Path("log"), "", tally_of(*events)).causes() == causes
 
 
 @pytest.mark.parametrize("flag", ["--show-log", "-p", "--verbose", "--lint"])
@@ -178,15 +192,15 @@ def test_a_flag_that_asks_for_the_log_shows_it(tmp_path, monkeypatch, capfd, fla
 
 def test_a_run_refuses_anothers_results_and_waits_for_its_work(tmp_path):
     def other_run(results, work):
-        code = f"from goodsim.planning.claims import *; claim(Path(sys.argv[1]), {results}, {work}); print(1); input()"
+        code = f"from goodsim.planning.claims import *; held = claim(Path('.'), {results}, {work}); print(1); input()"
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-        return subprocess.Popen([sys.executable, "-u", "-c", code, tmp_path / "claims"], text=True, **pipes)
+        return subprocess.Popen([sys.executable, "-u", "-c", code], cwd=tmp_path, text=True, **pipes)
 
     with other_run(["demo"], ["fits/a"]) as first:
         assert first.stdout.readline() == "1\n"
         with pytest.raises(InputError, match="demo: another run is writing"):
-            claim(tmp_path / "claims", [Path("demo")], [])
-        claim(tmp_path / "claims", [Path("paper")], [Path("fits/b")])
+            claim(tmp_path, [Path("demo")], [])
+        claim(tmp_path, [Path("paper")], [Path("fits/b")])
         with other_run(["theory"], ["fits/a"]) as second:
             assert "waiting for another run" in second.stderr.readline()
             first.kill()

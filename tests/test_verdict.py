@@ -16,7 +16,6 @@ from goodsim.cli import workflow
 from goodsim.cli.comparing import _fit_command
 from goodsim.cli.main import app
 from goodsim.report.roc import roc_figures
-from goodsim.report.summary import require_no_failures
 from goodsim.report.verdict import usual_classifier, verdict
 from goodsim.support.errors import InputError
 
@@ -102,15 +101,10 @@ def test_curves_and_confusions_are_those_of_scikit_learn(tmp_path, classes):
         tables_of(type(results).read(tmp_path))
 
 
-def test_results_with_a_failed_method_are_refused_by_name(tmp_path):
-    results = store(tmp_path, rows_of("a", [0.8]) + rows_of("b", [0.5], status="failed", message="broken"))
-    with pytest.raises(InputError, match=r"^b failed on 1 split\(s\) of toy: broken"):
-        require_no_failures(results)
-
-
 def test_a_failed_comparison_names_its_files_from_here(tmp_path, monkeypatch):
     said = "a failed (log: results/_work/a.log)\nThe other results are in results/compare."
-    monkeypatch.setattr(workflow, "run_with_bar", lambda *_, **__: SimpleNamespace(status=1, message=lambda: said))
+    outcome = SimpleNamespace(status=1, message=lambda: said, tally=SimpleNamespace(has_finished=False))
+    monkeypatch.setattr(workflow, "run_with_bar", lambda *_, **__: outcome)
     monkeypatch.chdir(tmp_path)
     Path("t.csv").write_text("a,y\n" + "".join(f"{i / 7},{i % 2}\n" for i in range(40)))
     assert call("compare", "t.csv", "--out", "o", succeeds=False).err.endswith(said.replace("results/", "o/results/"))

@@ -45,11 +45,6 @@ def test_a_second_run_does_nothing(finished):
     assert "Nothing to be done" in run_study(finished, small_study()).stderr
 
 
-def test_the_rule_tables_can_be_forced_by_name(finished):
-    planned = run_study(finished, small_study(), "--dry-run", "--forcerun", "tables").stdout
-    assert set(re.findall(r"^(\w+) +1$", planned, re.MULTILINE)) == {"tables", "summary", "small"}
-
-
 def test_until_fit_plans_the_fits_that_packs_would_hold(tmp_path):
     planned = run_study(tmp_path, small_study(), "--dry-run", "--until", "fit").stdout
     assert re.search(r"(?m)^fit +4$", planned)

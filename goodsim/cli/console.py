@@ -2,10 +2,13 @@
 
 import sys
 import threading
-import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from functools import partial
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rich.progress import Task
 
 #: Without a terminal, a line is printed after so many seconds: the first, and each later one. Their sum is the longest
 #: silence between two displays.
@@ -17,43 +20,7 @@ def notify(notices: Iterable[str]) -> None:
         print(f"Notice: {notice}", file=sys.stderr)
 
 
-@dataclass
-class Progress:
-    title: str
-    total: float | None
-    completed: float = 0
-    share: float = 0  # of the time
-    started: float = field(default_factory=time.monotonic)
-    _end: float | None = None
-
-    def update(
-        self,
-        *,
-        advance: float = 0,
-        completed: float | None = None,
-        total: float | None = None,
-        share: float | None = None,
-        title: str | None = None,
-    ) -> None:
-        """`share` is that of the time, where steps are not equally long."""
-        self.title, self.total = title or self.title, self.total if total is None else total
-        self.completed = (self.completed if completed is None else completed) + advance
-        if share is None:
-            share = self.completed / self.total if self.total else 0
-        if share != self.share:  # between two steps, the time left counts down
-            self.share = share
-            self._end = self.started + (time.monotonic() - self.started) / share if share else None
-
-    def status(self) -> str:
-        now = time.monotonic()
-        parts = [f"{int(self.completed)} of {self.total:.0f}"] if self.total else []
-        parts.append(f"{_duration(now - self.started)} so far")
-        if self._end and self._end - now >= 1:
-            parts.append(f"about {_duration(self._end - now)} left")
-        return ", ".join(parts)
-
-
-def _duration(seconds: float) -> str:
+def duration(seconds: float) -> str:
     if seconds < 100:
         return f"{seconds:.0f} s"
     return f"{seconds / 60:.0f} min" if seconds < 6000 else f"{seconds / 3600:.1f} h"
@@ -61,39 +28,49 @@ def _duration(seconds: float) -> str:
 
 @contextmanager
 def progress_bar(title: str, total: int | None) -> Iterator[Callable[..., None]]:
-    """Yields `Progress.update`. A terminal shows a bar, and anything else gets a line every few seconds."""
-    progress = Progress(title, total)
-    with (_as_bar if sys.stderr.isatty() else _as_lines)(progress):
-        yield progress.update
+    """A terminal shows a bar, and anything else gets a line every few seconds.
 
-
-@contextmanager
-def _as_bar(progress: Progress) -> Iterator[None]:
+    It yields rich's `update` for the task. That also takes a `note`, and the `share` of the time that has passed where
+    steps are not equally long.
+    """
     from rich.console import Console
-    from rich.live import Live
-    from rich.progress_bar import ProgressBar
-    from rich.table import Table
+    from rich.progress import BarColumn, Progress, ProgressColumn, TextColumn
     from rich.text import Text
 
-    def drawn() -> Table:
-        line = Table.grid(padding=(0, 1))
-        bar = ProgressBar(1, progress.share, width=20, pulse=not progress.share)
-        line.add_row(Text(progress.title), bar, Text(progress.status()))
-        return line
+    class Status(ProgressColumn):
+        def render(self, task: "Task") -> Text:
+            return Text(status(task))
 
-    console = Console(stderr=True, soft_wrap=True)
-    with Live(get_renderable=drawn, console=console, transient=True, redirect_stdout=sys.stdout.isatty()):
-        yield
+    progress = Progress(
+        TextColumn("{task.description}"),
+        BarColumn(20),
+        Status(),
+        console=Console(stderr=True, soft_wrap=True),
+        transient=True,
+        redirect_stdout=sys.stdout.isatty(),
+    )
+    task = progress.add_task(title, total=total)
+    with progress if sys.stderr.isatty() else _as_lines(progress.tasks[0]):
+        yield partial(progress.update, task)
+
+
+def status(task: "Task") -> str:
+    elapsed, share = task.elapsed or 0, task.fields.get("share", task.percentage / 100)
+    parts = [f"{int(task.completed)} of {task.total:.0f}"] if task.total else []
+    parts.append(f"{duration(elapsed)} so far")
+    if share and (left := elapsed / share - elapsed) >= 1:
+        parts.append(f"about {duration(left)} left")
+    return ", ".join(parts) + task.fields.get("note", "")
 
 
 @contextmanager
-def _as_lines(progress: Progress) -> Iterator[None]:
+def _as_lines(task: "Task") -> Iterator[None]:
     has_ended = threading.Event()
 
     def report() -> None:
         pause, later = LINE_SECONDS
         while not has_ended.wait(pause):
-            print(f"{progress.title}: {progress.status()}\n", end="", file=sys.stderr, flush=True)
+            print(f"{task.description}: {status(task)}\n", end="", file=sys.stderr, flush=True)
             pause = later
 
     (reporter := threading.Thread(target=report, daemon=True)).start()

@@ -1,16 +1,16 @@
 """The steps that rules call. Each reads the job.json beside its output. Imports are late, to keep small jobs quick."""
 
-import sys
 import time
 import traceback
 from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
-from functools import cache
+from itertools import filterfalse
 from pathlib import Path
 from typing import TypeVar
 
 import typer
 
+from goodsim.planning.isolation import Worker
 from goodsim.planning.jobs import (
     DataJob,
     DownloadJob,
@@ -21,9 +21,9 @@ from goodsim.planning.jobs import (
     RecordsJob,
     StudyJob,
     VerifyJob,
+    is_done,
     splits_of,
 )
-from goodsim.planning.progress import COMPUTING
 from goodsim.support.errors import InputError
 from goodsim.support.files import file_sha256, write_text
 
@@ -37,14 +37,6 @@ def _job(kind: type[AnyJob], folder: Path) -> AnyJob:
     if isinstance(job, FittingJob):
         job.require_unchanged()
     return job
-
-
-@cache  # finding the libraries takes as long as a small fit
-def _one_thread() -> None:
-    """BLAS sums in an order that depends on its thread count, so every fit has exactly one."""
-    from threadpoolctl import threadpool_limits
-
-    threadpool_limits(1)
 
 
 @steps.command()
@@ -64,40 +56,42 @@ def download(marker: Path) -> None:
 def prepare(output: Path) -> None:
     from goodsim.planning.running import prepare_batch
 
-    _one_thread()
     prepare_batch(_job(DataJob, output.parent), output)
 
 
 @steps.command()
 def fit(splits: Path, output: Path) -> None:
+    with Worker() as worker:
+        _fit(splits, output, worker)
+
+
+def _fit(splits: Path, output: Path, worker: Worker) -> None:
     from goodsim.planning.running import fit_batch
 
-    _one_thread()
-    fit_batch(_job(FitJob, output.parent), splits, output)
+    fit_batch(_job(FitJob, output.parent), splits, output, worker)
 
 
 @steps.command()
 def pack(marker: Path) -> None:
     """A batch that cannot be done does not stop the others. Those that a first try finished are kept."""
     faults = []
-    for batch in _job(PackJob, marker.parent).batches:
-        try:
-            if not batch.exists():
+    with Worker() as worker:
+        for batch in filterfalse(is_done, _job(PackJob, marker.parent).batches):
+            try:
                 if not (splits := splits_of(batch)).exists():
                     _logged(splits, prepare, splits)
-                _logged(batch, fit, splits, batch)
-        except InputError as error:
-            faults.append(str(error))
+                _logged(batch, _fit, splits, batch, worker)
+            except InputError as error:
+                faults.append(str(error))
     if faults:
         raise InputError("\n".join(dict.fromkeys(faults)))
     write_text(marker, "")
 
 
-def _logged(output: Path, step: Callable[..., None], *arguments: Path) -> None:
-    """Into the log that the step's own rule would write."""
-    print(f"{COMPUTING}{output}", file=sys.stderr, flush=True)  # all that a killed process leaves behind
-    path = output.with_suffix(".log")
-    with path.open("w", buffering=1, encoding="utf-8") as log, redirect_stdout(log), redirect_stderr(log):
+def _logged(output: Path, step: Callable[..., None], *arguments: object) -> None:
+    """Into the log that the step's own rule would write. It is appended to, because the worker writes there too."""
+    (path := output.with_suffix(".log")).unlink(missing_ok=True)
+    with path.open("a", buffering=1, encoding="utf-8") as log, redirect_stdout(log), redirect_stderr(log):
         try:
             step(*arguments)
         except (InputError, OSError):  # a full disk would stop the other batches too
@@ -111,7 +105,6 @@ def _logged(output: Path, step: Callable[..., None], *arguments: Path) -> None:
 def study(output: Path) -> None:
     from goodsim.planning.running import study_batch
 
-    _one_thread()
     study_batch(_job(StudyJob, output.parent), output)
 
 
@@ -149,32 +142,24 @@ def _wait_for(batch: Path) -> None:
 
 
 @steps.command()
-def tables(runs: Path, folder: Path) -> None:
-    from goodsim.report.results import Results
-    from goodsim.report.tables import write_tables
-
-    write_tables(Results.read(runs.parent), folder)
-
-
-@steps.command()
-def figures(runs: Path, folder: Path, tables: Path | None = None) -> None:
+def figures(runs: Path, folder: Path, tables: Path) -> None:
     from goodsim.report.figures import write_figures
     from goodsim.report.results import Results
     from goodsim.report.tables import write_tables
 
     results = Results.read(runs.parent)
-    if tables:
-        write_tables(results, tables)
+    write_tables(results, tables)
     write_figures(results, folder)
 
 
 @steps.command()
 def recheck(output: Path) -> None:
+    from goodsim.planning.running import one_thread
     from goodsim.planning.verify import recheck_sample
     from goodsim.protocol.records import write_batch
     from goodsim.report.results import Results
 
-    _one_thread()
+    one_thread()
     job = _job(VerifyJob, output.parent)
     published = Results.read(job.published)
     write_batch(output, recheck_sample(job, published.runs, published.manifest))

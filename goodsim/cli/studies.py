@@ -29,7 +29,12 @@ def write_example(folder: Path) -> list[Path]:
 
 
 def write_comparison(
-    folder: Path, dataset: dict[str, Any], methods: dict[str, Any], splits: int, **experiment: Any
+    folder: Path,
+    dataset: dict[str, Any],
+    methods: dict[str, Any],
+    splits: int,
+    time_limit: float | None = None,
+    **experiment: Any,
 ) -> None:
     """The study, with a copy of the data, so that the folder reproduces its results wherever it is moved."""
     study, shipped = folder / STUDY_FILE, shipped_config()
@@ -48,6 +53,7 @@ def write_comparison(
         name = f"own-{name}"
     config = {
         "default": EXPERIMENT,
+        **({"time_limit": time_limit} if time_limit else {}),
         "experiments": {EXPERIMENT: {"datasets": [name], "methods": list(methods), "splits": splits, **experiment}},
         "datasets": {name: {"label": label, **dataset}},
         "methods": _with_full_paths(methods),

@@ -1,8 +1,7 @@
 """Follow a run of Snakemake: show its progress and notices, keep its long account in a file, and name what failed."""
 
+import json
 import os
-import re
-import subprocess
 import sys
 import tempfile
 import time
@@ -10,15 +9,15 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
-from goodsim.cli.console import progress_bar
-from goodsim.planning.progress import COMPUTING, VARIABLE, Tally
+from goodsim.cli.console import duration, progress_bar
+from goodsim.cli.stopping import INTERRUPTED, supervise
+from goodsim.planning.isolation import ending
+from goodsim.planning.progress import VARIABLE, Tally
 
-_STEPS_DONE = re.compile(r"(\d+) of (\d+) steps \(")
-_FAILED_LOG = re.compile(r"^Logfile [^\n]*:\n=+\n(.*?)^=+$", re.MULTILINE | re.DOTALL)
 _LAST_LINES = 25
-_POLL_SECONDS = 0.5
+_MOST_NAMED = 3
 
 
 @dataclass(frozen=True)
@@ -27,81 +26,84 @@ class Outcome:
     log: Path
     #: What Snakemake and its jobs wrote to standard output: a dry run's plan, or the run's last words.
     printed: str
-    #: False if Snakemake ran no job, as in a dry run.
-    has_started: bool
-    was_interrupted: bool = False
+    tally: Tally
 
     @property
     def account(self) -> str:
         return self.log.read_text(encoding="utf-8", errors="replace")
 
     def causes(self) -> list[str]:
-        """The logs of the jobs that failed, or else our own message, or else Snakemake's last words."""
-        if self.was_interrupted:
-            return ["Interrupted."]
-        account = self.account
-        if logs := [_last_words(log) for log in dict.fromkeys(_FAILED_LOG.findall(account))]:
-            return [line.removeprefix("Error: ") for log in logs for line in log]
-        _, is_ours, message = f"\n{account}".partition("\nError: ")
-        return message.splitlines() if is_ours else account.splitlines()[-_LAST_LINES:]
+        """Our own message, or else the logs of the jobs that failed, or else Snakemake's last words."""
+        unfinished = ", ".join(name for _, name in self.tally.running.values())
+        if self.status in INTERRUPTED:
+            return [f"Interrupted while computing {unfinished}." if unfinished else "Interrupted."]
+        said = self.tally.errors or [_last_lines(Path(log)) for logs in self.tally.failed_logs.values() for log in logs]
+        lines = [line.removeprefix("Error: ") for text in dict.fromkeys(said) for line in text.splitlines()]
+        if self.status < 0:
+            lines.append(f"Snakemake, which also imports your methods, stopped: {ending(self.status)}.")
+        elif unfinished:
+            lines.append(f"A job crashed or was killed while computing {unfinished}.")
+        return lines or _last_lines(self.log).splitlines()
 
     def message(self) -> str:
-        ending = [f"The run stopped. Its log is {self.log}; finished jobs are kept."] if self.has_started else []
-        return "\n".join([*self.causes(), *ending])
+        has_stopped = self.tally.has_started and not self.tally.has_finished
+        advice = [f"The run stopped. Its log is {self.log}; finished jobs are kept."] if has_stopped else []
+        return "\n".join([*self.causes(), *advice])
 
 
-def _last_words(log: str) -> list[str]:
-    lines = log.strip().splitlines()
-    begun = [line.removeprefix(COMPUTING) for line in lines if line.startswith(COMPUTING)]
-    said = [line for line in lines if not line.startswith(COMPUTING)]
-    if begun and not any(line.startswith("Error: ") for line in said):
-        said.append(f"A job crashed or was killed while computing {begun[-1]}. Mend that method, or skip it.")
-    return said[-_LAST_LINES:]
+def _last_lines(log: Path) -> str:
+    with suppress(OSError):  # a job may be killed before it opens its log
+        return "\n".join(log.read_text(encoding="utf-8", errors="replace").strip().splitlines()[-_LAST_LINES:])
+    return ""
 
 
 def watch(command: list[str], folder: Path | None, logs: Path, *, with_notices: bool = True) -> Outcome:
     """`with_notices` shows what was found in the data's files, as well as the run's own notices."""
     log = logs / f"{time.strftime('%Y-%m-%dT%H%M%S')}-{os.getpid()}.log"
     logs.mkdir(parents=True, exist_ok=True)
-    (splits := log.with_suffix(".progress")).write_bytes(b"")
-    tally, environment = Tally(), os.environ | {VARIABLE: str(splits.resolve())}
-    was_interrupted = False
+    (path := log.with_suffix(".progress")).write_bytes(b"")
+    tally, environment = Tally(), os.environ | {VARIABLE: str(path.resolve())}
     with (
         log.open("wb") as account,
-        log.open("rb") as said,
-        splits.open("rb") as done,
+        path.open("rb") as events,
         tempfile.TemporaryFile() as printed,
         progress_bar("Planning", None) as update,
-        subprocess.Popen(command, cwd=folder, stdout=printed, stderr=account, env=environment) as process,
     ):
-        while process.returncode is None:
-            try:
-                with suppress(subprocess.TimeoutExpired):
-                    process.wait(_POLL_SECONDS)
-                _follow(said, done, tally, update, with_notices)
-            except KeyboardInterrupt:  # Snakemake got it too, and needs time to tidy up
-                was_interrupted = True
+
+        def follow() -> None:
+            for event in _new_events(events):
+                tally.read(event)
+                if event[0] == "notice" or (event[0] == "data notice" and with_notices):
+                    print(event[1], file=sys.stderr)
+            if tally.has_started:
+                _show(tally, update)
+
+        status = supervise(command, follow, cwd=folder, stdout=printed, stderr=account, env=environment)
         printed.seek(0)
         text = printed.read().decode(errors="replace")
-    splits.unlink()
-    return Outcome(process.returncode, log, text, tally.has_started, was_interrupted)
+    path.unlink()
+    return Outcome(status, log, text, tally)
 
 
-def _follow(said: BinaryIO, done: BinaryIO, tally: Tally, update: Callable[..., None], with_notices: bool) -> None:
-    if lines := list(_new_lines(done)):
-        for line in lines:
-            tally.read(line)
-        title = "Fitting" if tally.completed < tally.total else "Reporting" if tally.total else "Running jobs"
-        update(title=title, completed=tally.completed, total=tally.total, share=tally.share)
-    for line in _new_lines(said):
-        if line.startswith("Notice:") or (with_notices and line.startswith("Notice, ")):
-            print(line, end="", file=sys.stderr)
-        elif not tally.total and (steps := _STEPS_DONE.match(line)):
-            update(completed=int(steps[1]), total=int(steps[2]))
+def _show(tally: Tally, update: Callable[..., None]) -> None:
+    if not tally.total:
+        update(description="Running jobs", completed=tally.jobs[0], total=tally.jobs[1] or None)
+        return
+    slowest = sorted(tally.running.values())[:_MOST_NAMED]
+    names = ", ".join(f"{name} ({duration(time.monotonic() - since)})" for since, name in slowest)
+    update(
+        description="Fitting" if tally.completed < tally.total else "Reporting",
+        completed=tally.completed,
+        total=tally.total,
+        share=tally.share,
+        note=f"; now {names}" if names else "",
+    )
 
 
-def _new_lines(file: BinaryIO) -> Iterator[str]:
+def _new_events(file: BinaryIO) -> Iterator[Any]:
     """A line that is still being written waits for the next call."""
     while (line := file.readline()).endswith(b"\n"):
-        yield line.decode(errors="replace")
+        with suppress(ValueError):  # nodes that append at once may garble a line
+            if isinstance(event := json.loads(line), list) and event:
+                yield event
     file.seek(-len(line), os.SEEK_CUR)

@@ -1,13 +1,13 @@
 """Run the workflow that ships with the package."""
 
 import json
-import subprocess
 import sys
 from itertools import pairwise
 from pathlib import Path
 
 from goodsim.cli.configs import overlap_notices, read_config, workflow_home
 from goodsim.cli.console import notify
+from goodsim.cli.stopping import supervise
 from goodsim.cli.watching import Outcome, watch
 from goodsim.support.errors import InputError
 from goodsim.support.files import short_digest, write_text
@@ -22,13 +22,12 @@ _OWN_FILES = Path(".snakemake") / "goodsim"
 
 def run_snakemake(arguments: list[str], folder: Path | None = None) -> int:
     if any(argument.partition("=")[0] in (_SHOW_LOG, *_ABOUT_THE_LOG) for argument in arguments):
-        with subprocess.Popen(_command([one for one in arguments if one != _SHOW_LOG], folder), cwd=folder) as process:
-            return _wait(process)
+        return supervise(_command([one for one in arguments if one != _SHOW_LOG], folder), cwd=folder)
     outcome = run_with_bar(arguments, folder)
     print(outcome.printed, end="")
     if outcome.status:
         print(f"Error: {outcome.message()}", file=sys.stderr)
-    elif not outcome.has_started:  # then what Snakemake said is the answer
+    elif not outcome.tally.has_started:  # then what Snakemake said is the answer
         print(outcome.account, end="", file=sys.stderr)
     return outcome.status
 
@@ -42,14 +41,6 @@ def run_with_bar(arguments: list[str], folder: Path | None, *, with_notices: boo
 def _working_folder(arguments: list[str], folder: Path | None) -> Path:
     named = (value for flag, value in pairwise(arguments) if flag in ("-d", "--directory"))
     return (folder or Path()) / next(named, "")
-
-
-def _wait(process: "subprocess.Popen[bytes]") -> int:
-    while True:
-        try:
-            return process.wait()
-        except KeyboardInterrupt:  # Snakemake got it too, and needs time to tidy up
-            continue
 
 
 def _command(arguments: list[str], folder: Path | None) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, Literal, TypeAlias
 
-from pydantic import BeforeValidator, Field, PositiveInt, ValidationError
+from pydantic import BeforeValidator, Field, PositiveFloat, PositiveInt, ValidationError
 
 from goodsim.data.spec import Dataset, Downloads
 from goodsim.planning.overlay import stands_alone
@@ -16,8 +16,8 @@ from goodsim.support.model import AS_LIST, Name, Strict
 
 Space: TypeAlias = str
 Classifier: TypeAlias = str
-_RESERVED = ("all", "published", "download", "prepare", "fit", "study", "stamp", "records", "tables", "figures",
-             "summary", "recheck", "verify", "fit_pack")  # fmt: skip
+_RESERVED = ("all", "published", "download", "prepare", "fit", "study", "stamp", "records", "figures", "summary",
+             "recheck", "verify", "fit_pack")  # fmt: skip
 
 
 class Experiment(Strict):
@@ -44,6 +44,7 @@ class Config(Strict):
     skip: Annotated[list[Name], AS_LIST] = []
     solver: Literal["fast", "cvxpy"] = "fast"
     batch: PositiveInt = 25
+    time_limit: PositiveFloat | None = None
     downloads: Downloads = Downloads()
 
 

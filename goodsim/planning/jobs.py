@@ -29,6 +29,11 @@ def splits_of(batch: Path) -> Path:
     return batch.parents[1] / f"{batch.stem}.splits"
 
 
+def is_done(batch: Path) -> bool:
+    """A batch with a failure is not: the cause may have passed, or the time limit may be longer now."""
+    return batch.exists() and b'"status": "failed"' not in batch.read_bytes()
+
+
 class Job(Strict):
     @classmethod
     def read(cls, folder: Path) -> Self:
@@ -105,6 +110,8 @@ class FitJob(FittingJob):
     metrics: list[str] = []
     #: The folder of the method that sets the budget, if the experiment runs it too. It changes no number.
     rival: Path | None = None
+    #: Seconds for one split. Like `rival`, it is no part of the folder's name.
+    time_limit: float | None = None
 
 
 class PackJob(Job):

@@ -137,6 +137,7 @@ class Plan:
         for method_name in self._methods_on(name):
             method = self.config.methods[method_name]
             job, folder = self._fit_job(name, method_name, n_splits)
+            job = job.model_copy(update={"time_limit": self.config.time_limit})
             data = self._data(name)[1]
             if rival := self._rival_of(method, name):
                 job = job.model_copy(update={"rival": self._fit_job(name, rival, n_splits)[1]})

@@ -1,56 +1,80 @@
-"""How far a run has come. `goodsim run` names a file; the workflow writes its work there, and jobs add each split."""
+"""What happens in a run. `goodsim run` names a file, and the workflow and its jobs append their events to it."""
 
 import json
 import os
+import sys
+import time
 from collections import defaultdict
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from goodsim.planning.jobs import seeds_of
 
 VARIABLE = "GOODSIM_PROGRESS"
-#: In a pack's log, before the name of each file that it begins.
-COMPUTING = "Computing "
 
 
-def announce(seconds: Mapping[Path, float]) -> None:
-    """The batches to compute, with their estimated time."""
-    _append({str(batch): time for batch, time in seconds.items()})
-
-
-def report(batch: Path, seed: int, seconds: float | None) -> None:
-    """`seconds` is None for a split whose records were at hand."""
-    _append([str(batch), seed, seconds])
-
-
-def _append(entry: object) -> None:
+def tell(*event: Any) -> None:
+    """`Tally.read` lists the events."""
     if name := os.environ.get(VARIABLE):
         with suppress(OSError), Path(name).open("a", encoding="utf-8") as file:  # a display must not fail a job
-            file.write(json.dumps(entry) + "\n")
+            file.write(json.dumps(event, default=str) + "\n")
+
+
+def say(event: str, text: str) -> None:
+    """For the user, whether Snakemake's output is on the screen or in a file."""
+    print(text, file=sys.stderr, flush=True)
+    tell(event, text)
+
+
+@contextmanager
+def computing(batch: Path, name: str) -> Iterator[None]:
+    tell("begun", batch, name)
+    try:
+        yield
+    finally:
+        tell("ended", batch)
 
 
 class Tally:
-    """Reads those lines."""
+    """The state of a run, from its events."""
 
     def __init__(self) -> None:
         self.has_started = False
+        self.has_finished = False  # all jobs, though methods may have failed
+        self.total = 0  # splits
+        self.jobs = (0, 0)  # done, and in all
+        self.running: dict[str, tuple[float, str]] = {}  # by batch: since when, and its name
+        self.failed_logs: dict[int, list[str]] = {}  # by job
+        self.errors: list[str] = []
         self._guesses: dict[str, float] = {}  # for one split
         self._seeds: dict[str, set[int]] = {}  # still to do
         self._times: dict[str, list[float]] = defaultdict(list)
-        self.total = 0
 
-    def read(self, line: str) -> None:
-        with suppress(ValueError):  # nodes that append at once may garble a line
-            if isinstance(entry := json.loads(line), dict):
-                self._seeds = {batch: set(seeds_of(Path(batch))) for batch in entry}
-                self._guesses = {batch: time / len(self._seeds[batch]) for batch, time in entry.items()}
+    def read(self, event: Any) -> None:
+        match event:
+            case ["planned", seconds]:
+                self._seeds = {batch: set(seeds_of(Path(batch))) for batch in seconds}
+                self._guesses = {batch: guess / len(self._seeds[batch]) for batch, guess in seconds.items()}
                 self.total, self.has_started = sum(map(len, self._seeds.values())), True
-            elif isinstance(entry, list):
-                batch, seed, seconds = entry
-                if seed in self._seeds.get(batch, ()):
-                    self._seeds[batch].remove(seed)
-                    self._times[batch] += [] if seconds is None else [seconds]
+            case ["begun", batch, name]:
+                self.running[batch] = time.monotonic(), name
+            case ["split", batch, seed, seconds] if seed in self._seeds.get(batch, ()):
+                self._seeds[batch].remove(seed)
+                self._times[batch] += [] if seconds is None else [seconds]  # None if its records were at hand
+            case ["ended", batch]:
+                self.running.pop(batch, None)
+            case ["jobs", done, total]:
+                self.jobs = done, total
+            case ["job failed", job, logs]:
+                self.failed_logs[job] = logs
+            case ["job done", job]:
+                self.failed_logs.pop(job, None)  # on a later try
+            case ["error", text]:
+                self.errors.append(text)
+            case ["finished"]:
+                self.has_finished = True
 
     @property
     def completed(self) -> int:

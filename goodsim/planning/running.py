@@ -6,25 +6,40 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
+from threadpoolctl import threadpool_limits
+
 from goodsim.data.splits import make_split
 from goodsim.planning import progress
+from goodsim.planning.isolation import TimeLimitError, Worker, WorkerKilledError, WorkerLostError
 from goodsim.planning.jobs import DataJob, FitJob, StudyJob
 from goodsim.planning.jobs import seeds_of as seeds_of
 from goodsim.protocol.evaluation import evaluate
+from goodsim.protocol.outcomes import failure, retries_with_more_memory
 from goodsim.protocol.preparation import PreparedSplit, prepare
 from goodsim.protocol.records import Record, read_batch, write_batch
 from goodsim.studies import procedure_for
-from goodsim.support.errors import InputError
+from goodsim.support.errors import InputError, MemoryLimitError
 from goodsim.support.files import replacing
 from goodsim.support.machine import machine
 
 _machine = cache(machine)  # finding the libraries takes as long as a small fit
 
 
+@cache
+def one_thread() -> None:
+    """BLAS sums in an order that depends on its thread count, so every fit has exactly one."""
+    threadpool_limits(1)
+
+
 def prepare_batch(job: DataJob, output: Path) -> None:
+    one_thread()
     for notice in job.examples.notices:
         print(f"Notice: {notice}")
-    with replacing(output) as temporary, temporary.open("wb") as file:
+    with (
+        progress.computing(output, f"the splits of {job.name}"),
+        replacing(output) as temporary,
+        temporary.open("wb") as file,
+    ):
         for seed in seeds_of(output):
             try:
                 split = make_split(job.examples, job.dataset.split, seed)
@@ -33,20 +48,48 @@ def prepare_batch(job: DataJob, output: Path) -> None:
                 raise InputError(f'Data set "{job.name}": {error}') from None
 
 
-def read_prepared(path: Path) -> Iterator[PreparedSplit]:
+def read_prepared(path: Path) -> Iterator[tuple[int, PreparedSplit]]:
+    """Each split, after its position in the file."""
     with path.open("rb") as file:
         for _ in seeds_of(path):
-            yield pickle.load(file)
+            yield file.tell(), pickle.load(file)
 
 
-def fit_batch(job: FitJob, splits: Path, output: Path) -> None:
+def fit_batch(job: FitJob, splits: Path, output: Path, worker: Worker) -> None:
+    one_thread()
     earlier, records = _earlier_seeds(output), []
     rivals = read_batch(batch) if job.rival and (batch := job.rival / output.name).is_file() else []
-    for prepared in read_prepared(splits):
-        started, known = time.monotonic(), _unless_stale(earlier.get(prepared.seed), prepared.data_digest)
-        records += known or fit_split(job, prepared, _cost_on(prepared, rivals))
-        progress.report(output, prepared.seed, None if known else time.monotonic() - started)
+    log, name, given_up = output.with_suffix(".log"), f"{job.name} on {job.dataset}", ""
+    with progress.computing(output, name):
+        for position, prepared in read_prepared(splits):
+            started, seconds = time.monotonic(), None
+            if known := _unless_stale(earlier.get(prepared.seed), prepared.data_digest):
+                records += known
+            elif given_up:
+                records += _of_job(job, failure(job.method, prepared, given_up))
+            else:
+                arguments = output.parent, splits, position, _cost_on(prepared, rivals)
+                try:
+                    records += worker.call(_fit_stored, *arguments, log=log, time_limit=job.time_limit)
+                except WorkerLostError as loss:
+                    if isinstance(loss, WorkerKilledError) and retries_with_more_memory():
+                        raise MemoryLimitError(f"{name}: {loss}. Give its job more, or skip it.") from None
+                    if isinstance(loss, TimeLimitError):  # each further split would take as long
+                        given_up = f"it was not tried, because on split {prepared.seed} {loss}"
+                    print(f"seed {prepared.seed}: {loss}", flush=True)
+                    records += _of_job(job, failure(job.method, prepared, str(loss)))
+                seconds = time.monotonic() - started
+            progress.tell("split", output, prepared.seed, seconds)
     _write(output, records)
+
+
+def _fit_stored(folder: Path, splits: Path, position: int, rival_cost: int | None) -> list[Record]:
+    """In the worker. It reads the job itself, which imports the user's parts that the split may hold."""
+    one_thread()
+    job = FitJob.read(folder)
+    with splits.open("rb") as file:
+        file.seek(position)
+        return fit_split(job, pickle.load(file), rival_cost)
 
 
 def _cost_on(prepared: PreparedSplit, records: list[Record]) -> int | None:
@@ -67,16 +110,22 @@ def fit_split(job: FitJob, prepared: PreparedSplit, rival_cost: int | None = Non
         metrics=job.metrics,
         rival_cost=rival_cost,
     )
+    return _of_job(job, records)
+
+
+def _of_job(job: FitJob, records: list[Record]) -> list[Record]:
     return [record | {"dataset": job.dataset, "method": job.name, "code_digest": job.code_digest} for record in records]
 
 
 def study_batch(job: StudyJob, output: Path) -> None:
+    one_thread()
     earlier, data_digest = _earlier_seeds(output), job.examples.digest if job.data else None
     records: list[Record] = []
-    for seed in seeds_of(output):
-        started, known = time.monotonic(), _unless_stale(earlier.get(seed), data_digest)
-        records += known or study_seed(job, seed)
-        progress.report(output, seed, None if known else time.monotonic() - started)
+    with progress.computing(output, f"the study {job.name}"):
+        for seed in seeds_of(output):
+            started, known = time.monotonic(), _unless_stale(earlier.get(seed), data_digest)
+            records += known or study_seed(job, seed)
+            progress.tell("split", output, seed, None if known else time.monotonic() - started)
     _write(output, records)
 
 
@@ -98,9 +147,9 @@ def _write(output: Path, records: list[Record]) -> None:
 
 
 def _earlier_seeds(output: Path) -> dict[int, list[Record]]:
-    """A block that grew, or a new batch size, finds seeds in the folder's other batches. Failures are tried again."""
+    """What the folder holds from an earlier try, a smaller block or another batch size. Failures are tried again."""
     earlier: dict[int, list[Record]] = {}
-    for batch in sorted(set(output.parent.glob("[0-9]*.jsonl")) - {output}):
+    for batch in sorted(output.parent.glob("[0-9]*.jsonl")):
         if shared := set(seeds_of(batch)) & set(seeds_of(output)):
             found = read_batch(batch)
             for seed in shared - {record["seed"] for record in found if record["status"] == "failed"}:

@@ -1,21 +1,27 @@
 """What the Snakefile asks of the package. Rules hold no logic, so their input functions are here."""
 
 import json
+import logging
 import os
 import sys
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from itertools import filterfalse
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
+
+from snakemake_interface_logger_plugins.common import LogEvent
 
 from goodsim.planning import progress
 from goodsim.planning.claims import claim
 from goodsim.planning.config import parse_config
 from goodsim.planning.digests import PACKAGE, fitting_digest
-from goodsim.planning.jobs import DataJob, FitJob, PackJob, StudyJob, VerifyJob, splits_of
+from goodsim.planning.jobs import DataJob, FitJob, PackJob, StudyJob, VerifyJob, is_done, splits_of
 from goodsim.planning.packing import Slots, packs_of
 from goodsim.planning.plan import RESULTS, WORK, Plan
 from goodsim.planning.preflight import require_files
+from goodsim.protocol.records import read_batch
 from goodsim.support.errors import InputError
 from goodsim.support.files import file_sha256, short_digest
 from goodsim.support.machine import machine
@@ -27,12 +33,25 @@ def _plain_errors() -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        sys.exit(f"Error: {error}")
+        _stop(str(error))
 
 
-def is_named(rule: str) -> bool:
-    """Whether a flag names this rule. Snakemake hands those flags to the workflow only after it has read the rules."""
-    return any(rule in (argument, argument.partition("=")[2]) for argument in sys.argv)
+def _stop(message: str) -> NoReturn:
+    progress.say("error", f"Error: {message}")
+    sys.exit(1)
+
+
+class JobEvents(logging.Handler):
+    """Passes Snakemake's events on to `goodsim run`."""
+
+    def emit(self, record: Any) -> None:
+        match getattr(record, "event", None):
+            case LogEvent.PROGRESS:
+                progress.tell("jobs", record.done, record.total)
+            case LogEvent.JOB_ERROR:
+                progress.tell("job failed", record.jobid, [Path(log).absolute() for log in record.log])
+            case LogEvent.JOB_FINISHED:
+                progress.tell("job done", record.job_id)
 
 
 class Wiring:
@@ -43,14 +62,14 @@ class Wiring:
         uses_conda: bool = False,
         flags: Mapping[str, Any] | None = None,
         slots: Slots | None = None,
-        may_pack: bool = True,
+        dag_settings: Callable[[], Any] = lambda: None,
     ) -> None:
         with _plain_errors():
             self.config = parse_config(raw_config)
         self._flags = {**(flags or {}), **self.config.model_dump(include={"skip", "supplied"}, exclude_none=True)}
         self._plans: dict[str, Plan] = {}
         self._slots = slots or Slots()
-        self._may_pack = may_pack
+        self._dag_settings = dag_settings
         self._missing: dict[Path, float] = {}  # the batches to compute, with their estimated seconds
         self._packed: dict[Path, Path] = {}  # the marker of a batch's pack
         # Rules say `python`, so that a conda environment can supply it; otherwise it is the one that runs Snakemake.
@@ -68,13 +87,16 @@ class Wiring:
 
     def _pack(self, plan: Plan) -> None:
         missing = {
-            batch: time for batch, time in plan.seconds.items() if not (batch in self._missing or batch.exists())
+            batch: time for batch, time in plan.seconds.items() if not (batch in self._missing or is_done(batch))
         }
         self._missing |= missing
         fits = [batch for batch in missing if batch.is_relative_to(WORK / "fits")]
         # A cluster has nodes to spare, which a large data set that was taken for a small one would leave idle.
         guessed = {batch: missing[batch] for batch in fits if batch in plan.sized or not self._slots.is_cluster}
-        for pack in packs_of(guessed, self._slots) if self._may_pack else ():
+        packs = packs_of(guessed, self._slots) if self._may_pack() else []
+        # Snakemake would take the file of a batch with failures for finished, so only a pack can try it again.
+        packs += [[batch] for batch in sorted({*fits}.difference(*packs)) if batch.exists()]
+        for pack in packs:
             shared = {splits_of(batch) for batch in {*fits} - {*pack}}
             inputs = [
                 path
@@ -86,19 +108,41 @@ class Wiring:
             marker.unlink(missing_ok=True)  # its batches were deleted since
             self._packed |= dict.fromkeys(pack, marker)
 
+    def _may_pack(self) -> bool:
+        """A flag such as `--until fit` would miss the work in packs."""
+        flags = self._dag_settings()
+        named = [*flags.until, *flags.omit_from, *flags.forcerun, *(flags.allowed_rules or ())] if flags else []
+        return not {"fit", "prepare"} & set(named)
+
     def start(self) -> None:
         """Before the first job of a real run."""
         downloads = [job.marker for plan in self._plans.values() for job in plan.downloads.values()]
         work = [batch.parents[1] if batch.is_relative_to(WORK / "fits") else batch.parent for batch in self._missing]
         with _plain_errors():
-            claim(
-                WORK / "claims",
+            self._locks = claim(
+                WORK / "locks",
                 [RESULTS / name for name in self._plans if name in self.config.experiments],
                 [*work, *(marker.parent for marker in downloads if not marker.exists())],
             )
         self.require_files()
         self.show_notices()
-        progress.announce(self._missing)
+        progress.tell("planned", {str(batch): time for batch, time in self._missing.items()})
+
+    def finish(self) -> None:
+        """After the last job. A method's failure fails the run only now, when all else has been reported."""
+        progress.tell("finished")
+        failed = defaultdict(list)
+        for batch in filterfalse(is_done, filter(Path.exists, self._missing)):
+            for record in read_batch(batch):
+                if record["status"] == "failed":
+                    failed[record["method"], record["dataset"]].append(record | {"log": batch.with_suffix(".log")})
+        lines = [
+            f"{method} failed on {len({row['seed'] for row in rows})} split(s) of {dataset}: {rows[0]['message']} "
+            f"(log: {rows[0]['log']})"
+            for (method, dataset), rows in failed.items()
+        ]
+        if lines:
+            _stop("\n".join([*lines, "The other results are complete. Mend the method, or leave it out with skip."]))
 
     def pack_files(self, wildcards: Any) -> list[Path]:
         return PackJob.read(WORK / "packs" / wildcards.pack).inputs
@@ -116,7 +160,7 @@ class Wiring:
                 name: job for plan in self._plans.values() for name, job in plan.data_jobs.items()
             }.items():
                 for notice in job.examples.notices if job.paths and not job.markers else ():
-                    print(f"Notice, {name}: {notice}", file=sys.stderr)
+                    progress.say("data notice", f"Notice, {name}: {notice}")
 
     def data_files(self, wildcards: Any) -> list[Path]:
         return DataJob.read(WORK / "fits" / wildcards.dataset).markers

@@ -1,14 +1,10 @@
 """One page with all of an experiment's tables and figures. A run's last step only joins files, so imports are late."""
 
-import csv
 import json
-from collections import defaultdict
-from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from goodsim.report.render import markdown
-from goodsim.support.errors import InputError
 from goodsim.support.files import write_text
 
 if TYPE_CHECKING:
@@ -21,9 +17,6 @@ ORDER = "order.txt"
 def summarise(folder: Path, output: Path) -> None:
     """For a folder whose tables have been drawn, which has checked its records."""
     manifest = json.loads((folder / "manifest.json").read_bytes())
-    csv.field_size_limit(2**31 - 1)  # a failed method's message can be long
-    with (folder / "runs.csv").open(encoding="utf-8-sig", newline="") as file:
-        _require_none_failed(csv.DictReader(file), folder)
     _write(manifest, _stored_markdown(folder / "tables"), output)
 
 
@@ -52,22 +45,3 @@ def _write(manifest: dict[str, Any], pages: list[str], output: Path) -> None:
         *(f"![{path.stem}](figures/{path.name})\n" for path in sorted(output.parent.glob("figures/*.png"))),
     ]
     write_text(output, "\n".join(parts))
-
-
-def require_no_failures(results: "Results") -> None:
-    _require_none_failed(results.runs.to_dict("records"), Path("results", results.manifest["experiment"]))
-
-
-def _require_none_failed(runs: Iterable[dict[Any, Any]], folder: Path) -> None:
-    failed = defaultdict(list)
-    for row in runs:
-        if row["status"] == "failed":
-            failed[row["dataset"], row["method"]].append(row)
-    lines = [
-        f"{method} failed on {len({row['seed'] for row in rows})} split(s) of {dataset}: {rows[0]['message']}"
-        for (dataset, method), rows in failed.items()
-    ]
-    if lines:
-        raise InputError(
-            "\n".join([*lines, f"The other results are in {folder}. Mend the method, or leave it out with skip."])
-        )

@@ -40,6 +40,7 @@ rule prepare:
         "python -m goodsim step prepare {output} > {log} 2>&1"
 
 
+# The log is appended to, because the job's worker process writes there too.
 rule fit:
     input:
         splits=ancient("results/_work/fits/{dataset}/{seeds}.splits"),
@@ -55,10 +56,11 @@ rule fit:
     conda:
         "../../envs/environment.yaml"
     shell:
-        "python -m goodsim step fit {input.splits} {output} > {log} 2>&1"
+        "python -m goodsim step fit {input.splits} {output} >> {log} 2>&1"
 
 
 # Small batches that are missing share this job. It writes their files and logs, as `prepare` and `fit` would.
+# A group of Snakemake's would not do: each of its jobs is still a process, with seconds of imports.
 rule fit_pack:
     input:
         ancient(wiring.pack_files),

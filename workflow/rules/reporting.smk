@@ -58,21 +58,7 @@ rule figures:
     conda:
         "../../envs/environment.yaml"
     shell:
-        "python -m goodsim step figures {input} {output.figures} --tables {output.tables} > {log} 2>&1"
-
-
-# The same job under a second name, for flags such as `--forcerun tables`.
-use rule figures as tables with:
-    localrule: True
-
-
-if is_named("tables"):
-
-    ruleorder: tables > figures
-
-else:
-
-    ruleorder: figures > tables
+        "python -m goodsim step figures {input} {output.figures} {output.tables} > {log} 2>&1"
 
 
 rule summary:
