@@ -54,7 +54,7 @@ def pieces(inputs: Inputs) -> Iterator[Race]:
 
 
 def _alignment_race(inputs: Inputs, mode: str, name: str, rows: list[str], columns: list[str], runs: int) -> Race:
-    fitted = Alignment(mode).fit(rows)
+    fitted = Alignment(mode, "BLOSUM62").fit(rows)
     ours = partial(fitted.scores, rows, list(columns))  # a copy, so that symmetry saves us nothing
     step, described = f"Alignment, {mode}, per pair", f"{name}, {len(rows)} × {len(columns)}"
     question = {"rows": rows, "columns": columns, "mode": mode, "runs": runs}

@@ -27,8 +27,8 @@ def biopython(X, landmarks, mode, matrix=BLOSUM62, gap_open=11, gap_extend=1):
     return np.array([[aligner.score(one, other) for other in landmarks] for one in X])
 
 
-def score(one, other, **parameters):
-    return Alignment(**parameters).fit(["A"]).scores([one], [other]).item()
+def score(one, other, matrix="BLOSUM62", **parameters):
+    return Alignment(matrix=matrix, **parameters).fit(["A"]).scores([one], [other]).item()
 
 
 @given(
@@ -49,7 +49,7 @@ def test_scores_equal_biopythons(mode, gaps, sizes, seed):
 def test_scores_past_sixteen_bits_are_exact(mode):
     (long,) = proteins([3300], "WWWWC")
     X = ["WCW", long[5:1500] + "AA" + long[1500:]]
-    found = Alignment(mode).fit(X).scores(X, [long, "W"])
+    found = Alignment(mode, "BLOSUM62").fit(X).scores(X, [long, "W"])
     assert found.max() > 2**15
     assert np.array_equal(found, biopython(X, [long, "W"], mode))
 
@@ -87,6 +87,29 @@ def test_the_similarity_is_the_score_over_the_scores_with_themselves():
     assert np.allclose(Alignment("global").fit(X).pairwise(X, X), scores / own / own[:, None])
 
 
+@pytest.mark.parametrize(
+    ("X", "explicit"),
+    [
+        (["ACGTTGCANACGT", "GGCATTRACGT"], ("NUC.4.4", 16, 4)),
+        (["acguugca--acgu", "ggcauuacgu"], ("NUC.4.4", 16, 4)),
+        (["MKWVTFISLLXXXX*", "gattacakwlfde"], ("BLOSUM62", 11, 1)),
+        (["bonjour", "house", "garden"], ((2, -1), 2, 1)),
+        (["LRRLDL", "RRLLD"], ((2, -1), 2, 1)),
+        (["0123", "3120"], ((2, -1), 2, 1)),
+        ([["to", "be"], ["or", "not", "to"]], ((2, -1), 2, 1)),
+        (["", ""], ((2, -1), 2, 1)),
+    ],
+)
+def test_the_default_scores_suit_the_alphabet(X, explicit):
+    usual, chosen = Alignment("global").fit(X), Alignment("global", *explicit).fit(X)
+    assert usual.scores_used_ == chosen.scores_used_ and np.array_equal(usual.scores(X, X), chosen.scores(X, X))
+
+
+def test_one_given_gap_cost_is_kept_and_the_other_follows():
+    assert Alignment("global", gap_open=3).fit(["ACGT"]).scores(["ACGT"], [""]) == -12
+    assert Alignment("global", gap_extend=20).fit(["ACGT"]).scores(["ACGT"], [""]) == -80
+
+
 def test_learned_costs_serve_as_the_matrix():
     X, y = proteins([6] * 15, "ab") + proteins([6] * 15, "cd"), [0] * 15 + [1] * 15
     fitted = Alignment(matrix=GESL()).fit(X, y)
@@ -107,7 +130,7 @@ def test_learned_costs_serve_as_the_matrix():
         ({"matrix": (-4, 5)}, ["A"], "does not reward a match"),
         ({"gap_open": -11}, ["A"], "0 or more"),
         ({"gap_open": 1, "gap_extend": 11}, ["A"], "swap the two"),
-        ({}, ["0123"], "none of the items' symbols"),
+        ({"matrix": "BLOSUM62"}, ["0123"], "none of the items' symbols"),
         ({}, [parse_tree("{A}")], "trees"),
     ],
 )

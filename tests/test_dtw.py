@@ -30,7 +30,7 @@ def test_distances_follow_the_recurrence(window, channels, sizes, seed):
     X, landmarks = ([rng.normal(size=(length, channels)) for length in rng.integers(1, 12, size)] for size in sizes)
     for columns in (landmarks, X):
         expected = [[by_the_book(one, other, window) for other in columns] for one in X]
-        assert np.allclose(DTW(window).fit(X).distances(X, columns), expected, rtol=1e-12, atol=0)
+        assert np.allclose(DTW(window, scale_channels=False).fit(X).distances(X, columns), expected, rtol=1e-12, atol=0)
 
 
 @pytest.mark.parametrize(
@@ -51,6 +51,13 @@ def test_classifiers_take_unequal_lengths_and_several_channels(classifier):
     y = np.arange(20) % 2
     X = [np.linspace([0, 1], [1 - 2 * side, 0], 5 + row) for row, side in enumerate(y)]
     assert classifier(DTW(0.2)).fit(X[:12], y[:12]).score(X[12:], y[12:]) == 1
+
+
+@given(st.integers(0, 99), st.floats(1e-4, 1e4))
+def test_the_unit_of_a_channel_does_not_matter(seed, unit):
+    X = np.random.default_rng(seed).normal(size=(4, 6, 3)) * [1, 1, 0]
+    other = X * [1, unit, 1]
+    assert np.allclose(DTW().fit(X).pairwise(X, X), DTW().fit(other).pairwise(other, other))
 
 
 def test_mistakes_are_named():

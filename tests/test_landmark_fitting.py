@@ -74,7 +74,7 @@ def test_the_optimiser_finds_the_minimum_and_says_when_it_was_cut_short():
     start, scales = np.zeros(5, np.float32), np.ones(5, np.float32)
     done, cut = descend(function, start, scales, 500, 1e-9), descend(function, start, scales, 4, 1e-9)
     np.testing.assert_allclose(done.point, 1, atol=1e-3)
-    assert (done.stalled, cut.stalled, cut.steps) == (True, False, 4)
+    assert (done.settled, cut.settled, cut.steps) == (True, False, 4)
     assert done.value < cut.value < function(start)[0]
 
 

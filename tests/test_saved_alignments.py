@@ -27,6 +27,13 @@ def test_a_saved_model_predicts_its_classes(method, tmp_path):
     assert load_model(tmp_path / "model").predict_file(path).tolist() == labels
 
 
+@pytest.mark.parametrize("method", ["alignment", "goodsim:LiaoNoble"])
+def test_fit_says_that_it_aligns_dna_as_dna(method, tmp_path):
+    path = tmp_path / "dna.csv"
+    path.write_text("".join((ROOT / "tests/cases/dna.csv").read_text().splitlines(keepends=True)[:41]))
+    assert "Alignment scores: NUC.4.4" in call("fit", path, "--method", method, "--out", tmp_path / "model").out
+
+
 def test_the_manuals_examples(capsys):
     page = (ROOT / "docs" / "alignment.md").read_text(encoding="utf-8")
     exec("\n".join(re.findall(r"(?s)```python\n(.*?)```", page)), {})

@@ -14,6 +14,7 @@ datasets:
   synthetic:
     file: synthetic.csv # or a URL, or {openml: 61}; also xlsx, Parquet, ARFF, LIBSVM and FASTA
     target: outcome # the column of classes
+    # positive: pass # the class that recall and f1 are about; by default 1, true, yes or the rarer
     # ignore: [site] # columns to leave out
     # kind: strings # or trees, with `column: NAME` to say which column holds them
     note: Made-up rows, drawn at random.
@@ -26,7 +27,7 @@ methods:
   laplacian:
     label: Laplacian
     estimator: mine.py:Laplacian # anything with fit and pairwise, or a scikit-learn transformer or classifier
-    spaces: [standard] # mean 0 and variance 1; `original` squeezes d columns into [−1/d, 1/d], as the papers do
+    # spaces: [raw] # the columns as they were read; by default they get mean 0 and variance 1
     grid: # tuned on validation rows; a tie goes to the earlier value
       scale: [1, 0.3]
     classifiers: [linear, knn]

@@ -46,9 +46,9 @@ class LiaoNoble(LogisticOnFeatures):
     def __init__(
         self,
         mode: str = "local",
-        matrix: Any = "BLOSUM62",
-        gap_open: float = 11,
-        gap_extend: float = 1,
+        matrix: Any = "auto",
+        gap_open: float | None = None,
+        gap_extend: float | None = None,
         *,
         sharpness: float = 0.5,
         C: float = 100.0,

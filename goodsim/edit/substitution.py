@@ -1,19 +1,45 @@
 """Substitution matrices: the standard ones from Biopython, the user's own, and those made from learned costs."""
 
 import numbers
+from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from Bio.Align import substitution_matrices
 
-from goodsim.edit.corpus import Symbol, normalised
+from goodsim.edit.corpus import Corpus, Symbol, normalised
 from goodsim.edit.costs import require_room_for_costs
 from goodsim.support.arrays import Floats, Ints
 from goodsim.support.errors import InputError
 
 _NUCLEOTIDES = set("ACGTRYSWKMBDHVN")
 _MEAN, _SPREAD = -1, 2  # about those of BLOSUM62, so that the usual gap costs suit learned scores too
+
+
+class Scheme(NamedTuple):
+    """A matrix, and the costs of a gap's first and further symbols that usually go with it."""
+
+    matrix: Any
+    gaps: tuple[float, float]
+
+
+FOR_BASES = Scheme("NUC.4.4", (16, 4))
+FOR_PROTEINS = Scheme("BLOSUM62", (11, 1))
+FOR_TEXT = Scheme((2, -1), (2, 1))
+
+
+def scheme_for(corpus: Corpus) -> Scheme:
+    """By the shares of the letters. In prose, a tenth are J, O or U, which proteins hardly ever hold."""
+    counts: Counter[str] = Counter()
+    for symbol, count in zip(corpus.alphabet, np.bincount(corpus.symbols, minlength=corpus.width)[1:], strict=True):
+        if (letter := str(symbol).upper()) not in ("-", ".", "*", "X", "B", "Z"):  # gaps, stops and ambiguous residues
+            counts[letter] += int(count)
+    if sum(counts[base] for base in "ACGTUN") > 0.9 * counts.total():
+        return FOR_BASES
+    residues = [counts[residue] for residue in "ACDEFGHIKLMNPQRSTVWY" if counts[residue]]
+    # A code of a few letters, such as L and R for moves, is no protein.
+    return FOR_PROTEINS if len(residues) >= 8 and sum(residues) > 0.97 * counts.total() else FOR_TEXT
 
 
 def read_matrix(given: Any) -> tuple[list[Symbol], Floats]:

@@ -37,8 +37,8 @@ class LandmarkClassifier(Classifying):
     kind_ : what X was taken for.
     attention_ : for tables, landmarks × columns; how much each column counts in each similarity. Each row sums to 1.
     coef_, intercept_ : `decision_function` is `similarities(X) @ coef_.T + intercept_`.
-    convergence_ : the problem is not convex, so its gap is NaN, and `converged` says only that the objective had
-        stopped falling before the steps ran out. Stopping early does little harm, and raises no warning.
+    convergence_ : the problem is not convex, so its gap is NaN, and `converged` says that the objective is finite and
+        had levelled off: its last five steps gained at most 1%. If it is False, raise `max_iter`.
 
     Examples
     --------

@@ -11,16 +11,19 @@ from goodsim.support.compiled import kernel
 
 _MEMORY, _WINDOW, _BACKTRACKS = 8, 5, 15
 _SUFFICIENT_DECREASE = 1e-4
+#: A value that loses more than this share in five steps is still falling fast. `tol` is far smaller: it says when
+#: further steps are not even worth their time, and a good fit often runs out of steps first.
+_FAST = 0.01
 
 
 @dataclass(frozen=True)
 class Descent:
-    """`stalled` says that the value had stopped falling, rather than that the steps ran out."""
+    """`settled` says that the value is finite and had levelled off. It is False if the steps ran out too early."""
 
     point: Floats
     value: float
     steps: int
-    stalled: bool
+    settled: bool
 
 
 def descend(
@@ -48,14 +51,15 @@ def descend(
                 break
             direction, slope = direction * 0.3, slope * 0.3
         else:
-            return Descent(point, value, step, True)
+            return Descent(point, value, step, bool(np.isfinite(value + slope)))
         n_pairs += _remember(direction, gradient, trial_gradient, moves, changes, curvatures, n_pairs % _MEMORY)
         point, value, gradient = trial, trial_value, trial_gradient
         values.append(value)
         progress((step + 1) / max_steps)
         if len(values) > _WINDOW and values[-1 - _WINDOW] - value <= tol * value:
             return Descent(point, value, step + 1, True)
-    return Descent(point, value, max_steps, False)
+    has_levelled = len(values) > _WINDOW and values[-1 - _WINDOW] - value <= _FAST * value
+    return Descent(point, value, max_steps, bool(has_levelled))
 
 
 @kernel

@@ -86,4 +86,4 @@ def _follow(
         )
         point, steps = descent.point, steps + descent.steps
         # The problem is not convex, so no lower bound gives a gap.
-        yield pull, Trained(objective.bumps(point), Convergence(descent.value, float("nan"), descent.stalled, steps))
+        yield pull, Trained(objective.bumps(point), Convergence(descent.value, float("nan"), descent.settled, steps))

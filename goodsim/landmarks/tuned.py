@@ -1,5 +1,7 @@
 """The landmark classifier that chooses its own parameters."""
 
+import math
+from dataclasses import replace
 from typing import Any, Self
 
 from goodsim.landmarks import teacher
@@ -85,6 +87,9 @@ class LandmarkClassifierCV(Classifying, SelfTuning):
         trained = train(
             folds.rows, folds.targets, best_of(trials).settings, seed, steps, between(progress, 0, refitted)
         )
+        if is_small:  # stopping there is the regularisation that validation chose, however fast the loss still falls
+            report = trained.convergence
+            trained = replace(trained, convergence=replace(report, converged=math.isfinite(report.objective)))
         pupil = teacher.taught(trained, folds, trials, seed, between(progress, refitted, 1)) if teaches else None
         self.taught_ = pupil is not None
         return pupil or trained, steps

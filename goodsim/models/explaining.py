@@ -22,6 +22,8 @@ def describe_quality(model: Model) -> Iterator[str]:
     built_on = "" if summary.classifier in ("landmarks", PLAIN) else f" with the {summary.classifier} {role}"
     yield printable(f"Model: {summary.method}{built_on} ({chosen})")
     yield f"Trained on {summary.n_train} rows of {listed(model.schema.names, 8)}"
+    if scores := getattr(getattr(model.classifier, "similarity_", None), "scores_used_", None):
+        yield printable(f"Alignment scores: {scores}")
     if summary.classifier in ("linear", "landmarks"):
         yield f"{'Prototypes' if summary.classifier == 'linear' else 'Landmarks'}: {len(summary.prototypes)}"
     if summary.errors:

@@ -8,7 +8,7 @@ from sklearn.utils import Tags
 from goodsim.edit.series import as_series
 from goodsim.edit.warping import warping_costs
 from goodsim.similarities.base import Similarity
-from goodsim.support.arrays import Floats
+from goodsim.support.arrays import Floats, constant_columns
 from goodsim.support.errors import InputError
 from goodsim.support.validation import require_positive
 
@@ -19,17 +19,20 @@ class DTW(Similarity):
     """K = (s − d)/(s + d), where d is the distance of two series under dynamic time warping and s a typical d.
 
     d is the root of the least sum of squared differences along a path that pairs their time points in order. All
-    channels take the same path, and nothing is rescaled. X is a list of arrays of shape (length,) or
+    channels take the same path. X is a list of arrays of shape (length,) or
     (length, channels), a table with one series a row, or an array (series, length, channels). Lengths may differ.
 
     Parameters
     ----------
     window : how far a path may stray, as a share of the longer series, on top of the difference in length.
         None or 1 sets no limit. On equal lengths, 0 gives the Euclidean distance.
+    scale_channels : divide each of several channels by its standard deviation in training, so that the one with the
+        largest numbers does not decide alone. A single channel is left as it is.
 
     Attributes
     ----------
     n_channels_ : the channels of the training series.
+    channel_scales_ : what each channel is divided by, or None.
     mean_distance_ : s, the mean of the distances above 0 among at most 64 evenly spaced training series.
 
     Examples
@@ -44,15 +47,21 @@ class DTW(Similarity):
     """
 
     unit_range = True
+    # Older model files do not hold it, and were not scaled.
+    channel_scales_: Floats | None = None
 
-    def __init__(self, window: float | None = None) -> None:
+    def __init__(self, window: float | None = None, scale_channels: bool = True) -> None:
         self.window = window
+        self.scale_channels = scale_channels
 
     def fit(self, X: Any, y: Any = None) -> Self:
         series = as_series(X)
-        sample = series[:: -(-len(series) // _SERIES_FOR_SCALE)]
+        self.n_channels_, self.channel_scales_ = series[0].shape[1], None
+        if self.scale_channels and self.n_channels_ > 1:
+            points = np.concatenate(list(series))
+            self.channel_scales_ = np.where(constant_columns(points), 1.0, points.std(axis=0))
+        sample = self._check(series[:: -(-len(series) // _SERIES_FOR_SCALE)])
         distances = np.sqrt(warping_costs(sample, sample, self._share()))
-        self.n_channels_ = series[0].shape[1]
         self.mean_distance_ = float(distances[distances > 0].mean()) if distances.any() else 1.0
         return self
 
@@ -81,7 +90,7 @@ class DTW(Similarity):
                 f"DTW: these series have {series[0].shape[1]} channels, and the training series had "
                 f"{self.n_channels_}. Give a row for each time point and a column for each channel."
             )
-        return series
+        return series if self.channel_scales_ is None else as_series([one / self.channel_scales_ for one in series])
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

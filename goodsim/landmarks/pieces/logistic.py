@@ -49,5 +49,5 @@ def fit_logistic(features: Floats, targets: Floats, penalty: float, start: Float
         residuals=(truth - probabilities * masses).T,
         curvatures=masses * np.maximum(1 - (probabilities**2).sum(axis=0), 1e-4),
         # Pieces are chosen greedily, so no lower bound gives a gap.
-        convergence=Convergence(descent.value, float("nan"), descent.stalled, descent.steps),
+        convergence=Convergence(descent.value, float("nan"), descent.settled, descent.steps),
     )
