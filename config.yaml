@@ -91,6 +91,7 @@ experiments:
       [condensing-banknote, condensing-breast, condensing-segment, condensing-words, planted-clusters,
        clusterings-ionosphere, clusterings-segment, clusterings-words, two-views-mfeat]
 
+# `independent_rows` keeps the papers' plain splits, which put equal rows on both sides.
 datasets:
   breast:
     label: BREAST
@@ -98,7 +99,7 @@ datasets:
       openml: 15
       name: openml/breast-w.arff
       sha256: cb44e7f62f4a962881147264e5f985eacc13256712e7a4b9d1731ced05f3ee9b
-    split: { train: 488, test: 211 }
+    split: { train: 488, test: 211, independent_rows: true }
     compare_with: breast
   ionosphere:
     label: IONO
@@ -106,7 +107,7 @@ datasets:
       openml: 59
       name: openml/ionosphere.arff
       sha256: bcbf8c656fe9a44a87df76003b9b2b6b36bfc52c01f0e316014cebbce9ccb701
-    split: { train: 245, test: 106 }
+    split: { train: 245, test: 106, independent_rows: true }
     compare_with: ionosphere
   rings:
     label: RINGS
@@ -135,6 +136,7 @@ datasets:
       name: libsvm/splice.t
       format: libsvm
       shape: { rows: 2175, features: 60, classes: [1131, 1044] }
+    split: { independent_rows: true }
     compare_with: splice
   splice-bases:
     label: SPLICE, one-hot
@@ -156,6 +158,7 @@ datasets:
       name: libsvm/svmguide1.t
       format: libsvm
       shape: { rows: 4000, features: 4, classes: [2000, 2000] }
+    split: { independent_rows: true }
     compare_with: svmguide1
   cod-rna:
     label: COD-RNA

@@ -32,7 +32,7 @@ def test_no_group_and_no_copy_is_ever_parted(seed, stratify, folds):
     pairs = [(split.fit, split.validation), (split.training, split.test)]
     pairs += [(split.training[fit], split.training[held]) for fit, held in inner]
     for first, second in pairs:
-        for sides in (examples.groups, examples.equal_rows):
+        for sides in (examples.groups, examples.copies):
             assert not set(sides[first]) & set(sides[second])
 
 
@@ -45,7 +45,9 @@ def test_a_stratified_hold_out_keeps_the_shares_of_the_classes(seed, sizes):
 
 
 def test_seeds_count_through_the_folds_and_then_through_a_new_shuffle():
-    tests = [make_split(grouped(0), SplitPolicy(folds=3), seed).test.tolist() for seed in range(6)]
+    tests = [
+        make_split(grouped(0), SplitPolicy(folds=3, independent_rows=True), seed).test.tolist() for seed in range(6)
+    ]
     assert sorted(np.concatenate(tests[:3])) == sorted(np.concatenate(tests[3:])) == list(range(150))
     assert tests[3] not in tests[:3]
 

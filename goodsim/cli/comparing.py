@@ -14,6 +14,7 @@ from goodsim.support.errors import InputError
 
 _MODEL_FILE = "best.model"
 _NOT_FOR_FIT = ("files", "out", "method", "returns", "skip", "splits", "cores", "folds", "stratify")
+_OF_THE_SPLIT = ("folds", "stratify", "groups", "independent_rows")
 _MOST_KEPT_ROWS = 50_000  # predictions.csv has a line for each test row, method and split
 
 
@@ -47,6 +48,7 @@ def compare(
     folds: Annotated[int | None, typer.Option(min=2, help="Cross-validate. Each fold is one of the splits.")] = None,
     stratify: Annotated[bool, typer.Option("--stratify", help="Keep the classes' shares in every split.")] = False,
     groups: options.Groups = None,
+    independent_rows: options.IndependentRows = False,
     test_file: options.TestFile = None,
     labels: options.Labels = None,
     holds: options.Holds = None,
@@ -67,7 +69,7 @@ def compare(
     from goodsim.report.verdict import usual_classifier, verdict
 
     entry = options.dataset_entry(context.params, files)
-    if split := {key: value for key, value in (("folds", folds), ("stratify", stratify), ("groups", groups)) if value}:
+    if split := {key: context.params[key] for key in _OF_THE_SPLIT if context.params[key]}:
         entry["split"] = split
     metrics = [from_anywhere(name) for name in metric or []]
     try:

@@ -55,6 +55,9 @@ Configfile = Annotated[Path | None, typer.Option(help="A config that defines fur
 Groups = Annotated[
     str | None, typer.Option(help="Rows that share a value in this column stay on one side.", metavar="COLUMN")
 ]
+IndependentRows = Annotated[
+    bool, typer.Option("--independent-rows", help="Equal rows are separate observations, and not copies.")
+]
 Labels = Annotated[Path | None, _column("The file of a matrix's classes, one for each row.", "FILE")]
 Holds = Annotated[str | None, _column("FILE is a square matrix of these: distances or similarities.", "WHAT")]
 TestFile = Annotated[

@@ -61,9 +61,7 @@ def fit(
     header: options.Header = None,
     sheet: options.Sheet = None,
     groups: options.Groups = None,
-    independent_rows: Annotated[
-        bool, typer.Option("--independent-rows", help="Equal rows are separate observations, and not copies.")
-    ] = False,
+    independent_rows: options.IndependentRows = False,
     test_file: options.TestFile = None,
     labels: options.Labels = None,
     holds: options.Holds = None,

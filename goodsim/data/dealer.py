@@ -2,18 +2,8 @@
 
 import numpy as np
 
-from goodsim.support.arrays import Ints
+from goodsim.support.arrays import Ints, shuffled
 from goodsim.support.errors import InputError
-
-_SALT = int.from_bytes(b"good")
-
-
-def shuffled(n: int, seed: int) -> Ints:
-    """A permutation that is fixed for good, because RandomState's stream is frozen across NumPy releases.
-
-    The salt parts it from the shuffle of a generator with the same seed, which it could otherwise undo.
-    """
-    return np.random.RandomState([_SALT, seed]).permutation(n)
 
 
 class Dealer:
@@ -30,6 +20,10 @@ class Dealer:
     @property
     def left(self) -> int:
         return len(self._order) - self._dealt
+
+    @property
+    def rest(self) -> Ints:
+        return np.sort(self._order[self._dealt :])
 
     def take(self, role: str, count: int) -> Ints:
         if not 0 < count <= self.left:

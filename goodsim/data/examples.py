@@ -10,6 +10,7 @@ import numpy as np
 
 from goodsim.data.kinds import Kind, kind_named
 from goodsim.data.tasks import Task, task_named
+from goodsim.edit.copies import copies_of, equal_rows
 from goodsim.support.arrays import Floats, Ints
 
 
@@ -81,10 +82,13 @@ class Examples:
         )
 
     @cached_property
-    def equal_rows(self) -> Ints:
-        """A number for each row, which equal rows share. They are numbered in order of first appearance."""
-        seen: dict[object, int] = {}
-        return np.array([seen.setdefault(key, len(seen)) for key in self.kind.identities(self.X)])
+    def copies(self) -> Ints:
+        """A number for each row, which equal rows share, and long sequences that are nearly identical."""
+        return copies_of(self.X)
+
+    @cached_property
+    def n_distinct(self) -> int:
+        return int(equal_rows(self.X).max()) + 1
 
     @cached_property
     def digest(self) -> str:

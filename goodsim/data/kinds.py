@@ -1,7 +1,6 @@
-"""Kinds of data. A kind knows how its rows are checked, taken and told apart."""
+"""Kinds of data. A kind knows how its rows are checked and taken."""
 
 import json
-from collections.abc import Hashable, Iterable
 from typing import Any
 
 import numpy as np
@@ -28,10 +27,6 @@ class Kind:
     def take(self, X: np.ndarray, rows: Ints, training: Ints) -> np.ndarray:
         """These rows, as a model that is fitted on the rows `training` may see them."""
         return X[rows]
-
-    def identities(self, X: np.ndarray) -> Iterable[Hashable]:
-        """A value for each row, which equal rows share."""
-        return map(repr, X)
 
     def content(self, X: np.ndarray) -> bytes:
         """What the data's digest is taken of."""
@@ -61,9 +56,6 @@ class Vectors(Kind):
             raise InputError(f"row {np.isinf(rows).any(axis=1).argmax()} of X holds infinity. Use NaN for a gap.")
         return rows
 
-    def identities(self, X: np.ndarray) -> Iterable[Hashable]:
-        return (row.tobytes() for row in X + 0.0)  # adding 0 turns −0 into 0
-
     def content(self, X: np.ndarray) -> bytes:
         return X.tobytes()
 
@@ -73,9 +65,6 @@ class Series(Kind):
 
     def validate(self, X: Any, dataset: Dataset) -> np.ndarray:
         return as_series(X)
-
-    def identities(self, X: np.ndarray) -> Iterable[Hashable]:
-        return ((series + 0.0).tobytes() for series in X)
 
     def content(self, X: np.ndarray) -> bytes:
         return json.dumps([series.shape for series in X]).encode() + b"".join(series.tobytes() for series in X)

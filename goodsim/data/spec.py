@@ -105,6 +105,8 @@ class SplitPolicy(Strict):
     validation: Size = 0.3
     similarity: Size | None = None
     repeats: PositiveInt | None = None
+    #: What equal rows are. With neither, each model is tested under both readings, and the worse result leads.
+    independent_rows: bool = False
     keep_duplicates_together: bool = False
     groups: Text | None = None
     stratify: bool = False
@@ -115,6 +117,8 @@ class SplitPolicy(Strict):
 
     @model_validator(mode="after")
     def _has_one_way_to_split(self) -> Self:
+        if self.independent_rows and self.keep_duplicates_together:
+            raise ValueError("give independent_rows or keep_duplicates_together, not both")
         if self.folds and self.splitter:
             raise ValueError("give folds or splitter, not both")
         if (self.folds or self.splitter) and (self.train or self.test):

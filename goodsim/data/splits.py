@@ -4,15 +4,14 @@ import hashlib
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from goodsim.data.dealer import Dealer
-from goodsim.data.dealer import shuffled as shuffled
 from goodsim.data.examples import Examples
+from goodsim.data.repeats import Sample, with_chosen_test, with_random_test
 from goodsim.data.spec import SplitPolicy
 from goodsim.data.splitters import folds, outer_split
-from goodsim.support.arrays import Ints
+from goodsim.edit.copies import joined
+from goodsim.support.arrays import Ints, shuffled
 from goodsim.support.errors import InputError
 
 
@@ -31,6 +30,14 @@ class Split:
     policy: SplitPolicy = SplitPolicy()  # noqa: RUF009
     #: A splitter's training rows in its own order, which the refit keeps so that it equals scikit-learn's.
     in_order: Ints | None = None
+    #: If rows repeat, the test rows under each reading of that. `test` has those of the last, which no copy flatters.
+    readings: tuple[Sample, ...] = ()
+    #: If training rows repeat, a number for each row. Inner folds keep those that share one together.
+    together: Ints | None = None
+
+    @property
+    def samples(self) -> tuple[Sample, ...]:
+        return self.readings or (Sample("independent", self.test),)
 
     @property
     def training(self) -> Ints:
@@ -40,6 +47,7 @@ class Split:
     @property
     def digest(self) -> str:
         roles = [rows.tolist() for rows in (self.fit, self.validation, self.test, self.similarity) if rows is not None]
+        roles += [sample.rows.tolist() for sample in self.readings[:-1]]
         return hashlib.sha256(str(roles).encode()).hexdigest()[:12]
 
 
@@ -68,11 +76,21 @@ def make_split(examples: Examples, policy: SplitPolicy, seed: int, *, has_test: 
         raise InputError(
             f"split: {n_train} training rows are wanted, and the test set leaves {dealer.left}. Lower train or test."
         )
+    readings, repeats = tuple[Sample, ...](), None
+    if not (policy.independent_rows or policy.keep_duplicates_together):
+        settle = with_chosen_test if examples.n_given_test or policy.splitter else with_random_test
+        repeats = settle(examples, dealer.rest, test, seed)
+    if repeats:
+        readings, test = repeats.samples, repeats.samples[-1].rows if repeats.samples else test
+        in_order = None if in_order is None else in_order[np.isin(in_order, repeats.training)]
+        if repeats.together is not None:
+            dealer = Dealer(repeats.training, repeats.together, strata, seed)
+            n_train = min(n_train, dealer.left)
     validation = dealer.take("validation", _count(policy.validation, n_train))
     similarity = dealer.take("similarity", _count(policy.similarity, n_train)) if policy.similarity else None
     n_fit = n_train - len(validation) - (0 if similarity is None else len(similarity))
     fit = dealer.take("the classifier", min(n_fit, dealer.left))
-    return Split(fit, validation, test, similarity, policy, in_order)
+    return Split(fit, validation, test, similarity, policy, in_order, readings, repeats and repeats.together)
 
 
 def inner_folds(training: Examples, policy: SplitPolicy, n_folds: int, seed: int) -> list[tuple[Ints, Ints]]:
@@ -87,12 +105,6 @@ def inner_folds(training: Examples, policy: SplitPolicy, n_folds: int, seed: int
         raise InputError(f"inner_folds: {str(error).rstrip('.')}. Use fewer folds, or add rows.") from None
 
 
-def one_of_each(examples: Examples, rows: Ints, seed: int) -> Ints:
-    """The rows without repeats. Copies may disagree on their class, so a random one stands for them all."""
-    order = shuffled(len(rows), seed)
-    return rows[np.sort(order[np.unique(examples.equal_rows[rows[order]], return_index=True)[1]])]
-
-
 def _count(size: float, total: int) -> int:
     return size if isinstance(size, int) else round(size * total)
 
@@ -102,10 +114,6 @@ def _kept_together(examples: Examples, policy: SplitPolicy, n: int) -> Ints | No
     groups = None if examples.groups is None else examples.groups[:n]
     if not policy.keep_duplicates_together:
         return groups
-    copies = examples.equal_rows[:n]
-    if groups is None:
-        return copies
+    copies = (examples.only(np.arange(n)) if examples.n_given_test else examples).copies
     # A row that two groups both hold joins them.
-    size = n + int(groups.max()) + 1
-    links = sparse.coo_array((np.ones(n), (copies, n + groups)), shape=(size, size))
-    return connected_components(links, directed=False)[1][copies]
+    return copies if groups is None else joined(n + int(groups.max()) + 1, copies, n + groups)[copies]

@@ -7,8 +7,9 @@ from scipy import sparse
 
 from goodsim.data.features import FeatureMap
 from goodsim.data.formats.table import listed, printable
-from goodsim.models.explaining_numbers import describe_errors, explain_numbers
+from goodsim.models.explaining_numbers import explain_numbers
 from goodsim.models.model import Model
+from goodsim.models.quality import chance_warning, held_out_lines
 from goodsim.models.wording import NOTATIONS, aligned, contents, covers, nearest_row, row_of, with_matches
 from goodsim.protocol.parts import PLAIN
 from goodsim.protocol.readable import HasEditCosts
@@ -17,6 +18,7 @@ from goodsim.similarities.sllc import SLLC
 
 def describe_quality(model: Model) -> Iterator[str]:
     summary = model.summary
+    yield from chance_warning(summary)
     chosen = ", ".join(f"{name}={value}" for name, value in summary.parameters.items())
     role = "regressor" if summary.errors else "classifier"
     built_on = "" if summary.classifier in ("landmarks", PLAIN) else f" with the {summary.classifier} {role}"
@@ -26,22 +28,7 @@ def describe_quality(model: Model) -> Iterator[str]:
         yield printable(f"Alignment scores: {scores}")
     if summary.classifier in ("linear", "landmarks"):
         yield f"{'Prototypes' if summary.classifier == 'linear' else 'Landmarks'}: {len(summary.prototypes)}"
-    if summary.errors:
-        yield from describe_errors(summary, summary.errors)
-    elif not summary.n_test:
-        yield "No rows were held out, so there is no accuracy and no certificate."
-    else:
-        yield (
-            f"Held-out accuracy: {summary.accuracy:.2%} on {summary.n_test} rows "
-            f"(always guessing the largest class: {summary.majority_accuracy:.2%})"
-        )
-        yield (
-            # Rounded up, so that the printed figure is still a bound.
-            f"Certificate: true error at most {np.ceil(summary.certificate * 1e4) / 1e4:.2%}, with probability "
-            f"{100 * (1 - summary.delta):.6g}%, if rows are independent draws"
-            if summary.certificate < 1
-            else "Certificate: none. The held-out rows do not bound the true error."
-        )
+    yield from held_out_lines(summary)
     if not summary.converged:
         score = "error" if summary.errors else "accuracy"
         yield f"Warning: a solver stopped before it converged. Any {score} and certificate above still hold."

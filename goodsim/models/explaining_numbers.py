@@ -1,34 +1,13 @@
 """A regression model in words: its error and interval, and its landmarks."""
 
-import math
 from collections.abc import Iterator
-from decimal import ROUND_CEILING, Context
 
 import numpy as np
 
 from goodsim.data.formats.table import printable
-from goodsim.models.model import Errors, Model, Summary
+from goodsim.models.model import Model
 from goodsim.models.wording import NOTATIONS, aligned, covers, figure, nearest_row, row_of, with_matches
 from goodsim.protocol.parts import PLAIN
-
-
-def describe_errors(summary: Summary, errors: Errors) -> Iterator[str]:
-    if errors.rmse is None or errors.rmse_of_mean is None:
-        yield "No rows were held out, so there is no error and no certificate."
-        return
-    yield (
-        f"Held-out RMSE: {figure(errors.rmse)} on {summary.n_test} rows "
-        f"(always guessing the mean: {figure(errors.rmse_of_mean)})"
-    )
-    if errors.radius is None:
-        fewest = math.ceil(1 / summary.delta - 1 - 1e-9)
-        yield f"Certificate: none. It takes at least {fewest} independent held-out rows."
-        return
-    radius = float(Context(4, ROUND_CEILING).create_decimal(repr(errors.radius)))  # so that it is still a bound
-    yield (
-        f"Certificate: a new row's target is within ±{figure(radius)} of its prediction, with probability "
-        f"{100 * (1 - summary.delta):.6g}%, if rows are independent draws"
-    )
 
 
 def explain_numbers(model: Model, top: int) -> Iterator[str]:

@@ -21,7 +21,7 @@ from goodsim.protocol.estimators import build, predictor_names
 from goodsim.protocol.method import Method
 from goodsim.protocol.parts import RAW
 from goodsim.protocol.preparation import TrainingRows, prepare
-from goodsim.protocol.scoring import score
+from goodsim.protocol.scoring import score, worse_of
 from goodsim.protocol.search import search
 from goodsim.support.errors import InputError
 from goodsim.theory.checks import require_probabilities
@@ -67,31 +67,30 @@ def fit_model(
         prepared = prepare(examples, split, seed)
         metric = metrics[0] if metrics else None
         pipeline = _searched(name, method, prepared.training, metric=metric, on_fit=on_fit, on_progress=on_progress)
-        predicted = prepared.test.y
-        if len(split.test):
-            on_scores(scores := score(pipeline, prepared.test, list(metrics) or [examples.task.default_metric]))
-            predicted = scores.answers.predicted.ravel()
-            for fault in scores.faults:
-                on_notice(fault)
+        tests = prepared.readings.values() or [prepared.test] * bool(len(split.test))
+        tested = [score(pipeline, test, list(metrics) or [examples.task.default_metric]) for test in tests]
     if has_classes and not hasattr(pipeline["model"], "classes_"):
         raise InputError(f"{name} has no classes_ after its fit. Set that to the sorted labels, as scikit-learn does.")
-    if not has_classes and len(wrong := predicted[~np.isfinite(predicted)]):
-        raise InputError(f"{name} predicts {wrong[0]} for a held-out row. Mend it, or choose another method.")
-    choice, truth = pipeline.choice_, prepared.test.y
-    if len(set(predicted.tolist())) == 1 < len(set(truth.tolist())):
-        answer = listed([str(predicted[0])]) if has_classes else figure(predicted[0])
+    on_scores(worse_of(tested) if tested else {})
+    for fault in dict.fromkeys(fault for scores in tested for fault in scores.faults):
+        on_notice(fault)
+    choice, answers = pipeline.choice_, [scores.answers.predicted.ravel() for scores in tested]
+    for predicted in () if has_classes else answers:
+        if len(wrong := predicted[~np.isfinite(predicted)]):
+            raise InputError(f"{name} predicts {wrong[0]} for a held-out row. Mend it, or choose another method.")
+    if answers and len(set(answers[0].tolist())) == 1 < len(set(examples.y[split.samples[0].rows].tolist())):
+        answer = listed([str(answers[0][0])]) if has_classes else figure(answers[0][0])
         on_notice(f"the model answers {answer} for every held-out row, so it has learnt nothing.")
-    judged = quality.of_classes if has_classes else quality.of_numbers
+    samples = list(zip(split.samples, answers, strict=False))
     summary = Summary(
         method=name,
         classifier=classifier,
         parameters=choice.parameters,
         n_train=len(rows),
-        n_test=len(truth),
         delta=delta,
         converged=choice.has_converged,
         prototypes=[],
-        **judged(predicted, truth, data.y[rows], delta, certifies),
+        **quality.judged(examples, rows, samples, delta if certifies else None, seed),
     )
     return assembled(pipeline, data, rows, summary)
 

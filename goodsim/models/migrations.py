@@ -37,6 +37,18 @@ def _from_2(index: Json, arrays: list[np.ndarray]) -> None:
     if index["summary"]["classifier"] == "landmarks":
         for landmark in index["summary"]["prototypes"]:
             landmark.update(place=None, label=None, content=None)
+    index["summary"]["findings"] = _findings(index["summary"]) if index["summary"]["n_test"] else []
+
+
+def _findings(summary: Json) -> list[Json]:
+    """Those formats could count repeated observations once, so their figures hold only where no rows repeat."""
+    if errors := summary.get("errors"):
+        loss, guess_loss, bound = errors["rmse"] ** 2, errors["rmse_of_mean"] ** 2, errors["radius"]
+    else:
+        loss, guess_loss = 1 - summary["accuracy"], 1 - summary["majority_accuracy"]
+        bound = summary["certificate"] if summary["certificate"] < 1 else None
+    figures = {"n_rows": summary["n_test"], "loss": loss, "guess_loss": guess_loss, "bound": bound}
+    return [{"reading": "unchecked", "is_like_chance": 0 < guess_loss <= loss, **figures}]
 
 
 _STEPS: dict[int, Callable[[Json, list[np.ndarray]], None]] = {1: _from_1, 2: _from_2}

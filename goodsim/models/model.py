@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import Field
@@ -44,8 +44,23 @@ class Errors(Strict):
     radius: Size | None = None
 
 
+class Finding(Strict):
+    """What one sample of held-out rows shows. Losses are means: of errors in classes, of squared errors in numbers."""
+
+    #: What repeated rows are taken for. Formats 1 and 2 left that "unchecked".
+    reading: Literal["independent", "observations", "copies", "unchecked"]
+    n_rows: int
+    loss: Size
+    guess_loss: Size
+    bound: Size | None
+    is_like_chance: bool
+
+
 class Summary(Strict):
-    """With no test rows, the accuracies are None. A certificate of 1 promises nothing."""
+    """Each figure is the worse one of the `findings`. With no test rows, the accuracies are None.
+
+    A certificate of 1 promises nothing.
+    """
 
     method: str
     classifier: str
@@ -60,6 +75,9 @@ class Summary(Strict):
     prototypes: list[Prototype]
     #: Only a regressor has these, and it has no accuracies.
     errors: Errors | None = None
+    findings: list[Finding] = []
+    #: What the baseline always answers.
+    guess: str | None = None
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from goodsim.protocol.method import Method
 from goodsim.protocol.preparation import PreparedSplit
 from goodsim.protocol.readable import readable_parts
 from goodsim.protocol.records import Record, pack_bits
-from goodsim.protocol.scoring import score
+from goodsim.protocol.scoring import Scores, score, worse_of
 from goodsim.protocol.search import Search
 from goodsim.support.errors import InputError, MemoryLimitError
 
@@ -90,12 +90,15 @@ def _is_the_machines_fault(error: Exception) -> bool:
 def _tested(
     pipeline: TunedPipeline, prepared: PreparedSplit, metrics: list[str], keep_errors: bool, keep_predictions: bool
 ) -> Record:
-    choice, test = pipeline.choice_, prepared.test
-    scores = score(pipeline, test, metrics)
-    predicted = scores.answers.predicted
+    choice, tests = pipeline.choice_, prepared.readings or {"": prepared.test}
+    tested = {reading: score(pipeline, rows, metrics) for reading, rows in tests.items()}
+    leading = min(reversed(tested), key=lambda reading: next(iter(tested[reading].values())))
+    test, scores = tests[leading], tested[leading]
+    predicted, faults = scores.answers.predicted, [fault for one in tested.values() for fault in one.faults]
     similarity, classifier = map(convergence_of, (choice.similarity, choice.model))
     record: Record = {
-        **scores,
+        **worse_of(list(tested.values())),
+        "n_test": len(test),
         "n_train": choice.n_train,
         "n_landmarks": choice.n_landmarks,
         "status": "ok" if choice.has_converged else "unconverged",
@@ -108,9 +111,14 @@ def _tested(
         "refitted": choice.refitted,
         "constant": _is_constant(choice, predicted, test.y),
         "predict_seconds": scores.answers.seconds,
-        "message": "; ".join(scores.faults) or None,
-        "details": {"errors": pack_bits(predicted != test.y)} if keep_errors else {},
+        "message": "; ".join(dict.fromkeys(faults)) or None,
+        "details": {},
     }
+    if prepared.readings:
+        record |= {"reading": leading, **_by_reading(tested)}
+    for reading, rows in tests.items() if keep_errors else ():
+        name = f"errors_if_{reading}" if reading else "errors"
+        record["details"][name] = pack_bits(tested[reading].answers.predicted != rows.y)
     if scores.positive is not None:
         record["positive"] = str(scores.positive)
     if prepared.seed == 0:
@@ -118,6 +126,14 @@ def _tested(
     if keep_predictions:
         record["predictions"] = details.predictions(scores.answers, test)
     return record
+
+
+def _by_reading(tested: dict[str, Scores]) -> Record:
+    return {
+        f"{name}_if_{reading}": value
+        for reading, scores in tested.items()
+        for name, value in {"n_test": len(scores.answers.predicted), **scores}.items()
+    }
 
 
 def _is_constant(choice: Choice, predicted: np.ndarray, y: np.ndarray) -> bool:

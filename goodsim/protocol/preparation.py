@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import product
 
 import numpy as np
@@ -61,12 +61,16 @@ class PreparedSplit:
     data_digest: str
     split_digest: str
     seconds: float
+    #: If rows repeat, the test rows under each reading of that. `test` is the last.
+    readings: dict[str, Rows] = field(default_factory=dict)
 
 
 def prepare(examples: Examples, split: Split, seed: int, spaces: Iterable[str] = ()) -> PreparedSplit:
     """`spaces` are fitted now, once for all methods. Any other is fitted when a method asks, with the same result."""
     started, rows = time.process_time(), split.training
     known, order = examples.only(rows), np.argsort(rows)
+    if split.together is not None:
+        known = replace(known, groups=np.unique(split.together[rows], return_inverse=True)[1])
 
     def placed(role: Ints) -> Ints:
         return order[np.searchsorted(rows[order], role)]
@@ -83,14 +87,16 @@ def prepare(examples: Examples, split: Split, seed: int, spaces: Iterable[str] =
         final = LearningRows(fitted.own_rows, fit, fitted)
         hold_out = Fold(final, validation)
     training = TrainingRows(hold_out, final, known, split.policy, seed)
-    test, spaces = _mapped(examples, split.test, basis, fitted), list(spaces if examples.kind.has_spaces else ())
+    tests = {sample.reading: _mapped(examples, sample.rows, basis, fitted) for sample in split.samples}
+    spaces = list(spaces if examples.kind.has_spaces else ())
     with shared_work():
         for part, space in product([final.classifier, *(fold.validation for fold in training.folds())], spaces):
             part.spaces[space]
-    for space in spaces:  # sharing nothing, because the time counts as that of predicting
+    for test, space in product(tests.values(), spaces):  # sharing nothing, as the time counts as that of predicting
         test.spaces[space]
     seconds = time.process_time() - started
-    return PreparedSplit(seed, training, test, examples.digest, split.digest, seconds)
+    readings: dict[str, Rows] = {one.reading: tests[one.reading] for one in split.readings}
+    return PreparedSplit(seed, training, [*tests.values()][-1], examples.digest, split.digest, seconds, readings)
 
 
 def _fold(examples: Examples, fit: Ints, validation: Ints, seed: int) -> Fold:

@@ -1,9 +1,10 @@
 """Score a fitted pipeline on rows that it has not seen."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
+import numpy as np
 from sklearn.pipeline import Pipeline
 
 from goodsim.protocol.answers import Answers
@@ -33,3 +34,8 @@ def score(pipeline: Pipeline, rows: Rows, metrics: Iterable[str] = ("accuracy",)
             found[metric.name] = math.nan
             found.faults.append(f"{metric.name}: {error}")
     return found
+
+
+def worse_of(tested: Sequence[Scores]) -> dict[str, float]:
+    """Each score at its lowest over the readings of repeated rows, so that it flatters under none."""
+    return {name: float(np.min([scores[name] for scores in tested])) for name in tested[0]}

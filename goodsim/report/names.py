@@ -47,6 +47,19 @@ def validated_note(results: Results, shown: list[Score]) -> list[str]:
     return [f"{', '.join(chosen)}: each split takes the {results.predictor} that validated best."] if chosen else []
 
 
+def repeats_notes(results: Results, shown: list[Score]) -> list[str]:
+    both, alone = (
+        ", ".join(dict.fromkeys(results.label("datasets", one.dataset) for one in shown if one.readings == readings))
+        for readings in (["_if_observations", "_if_copies"], ["_if_observations"])
+    )
+    return [
+        f"Rows of {both} repeat, and may be copies or separate observations. Each split is scored both ways, and "
+        'counts with the worse result; the table "repeats" has both.'
+    ] * bool(both) + [
+        f"{alone}: there are few distinct rows, so the scores hold only if repeated rows are separate observations."
+    ] * bool(alone)
+
+
 def footnotes(results: Results, shown: list[Score]) -> list[str]:
     """The config's notes on these data sets and methods, and what their flags mean."""
     named = [*(("datasets", score.dataset) for score in shown), *(("methods", score.method) for score in shown)]
@@ -55,7 +68,7 @@ def footnotes(results: Results, shown: list[Score]) -> list[str]:
         for group, name in named
         if (note := results.manifest[group][name].get("note"))
     ]
-    notes += validated_note(results, shown)
+    notes += validated_note(results, shown) + repeats_notes(results, shown)
     if any(score.n_constant and not score.is_largest_class for score in shown):
         notes.append("Constant: the model gave one answer for every test row; its scores are in the mean.")
     for score in shown:

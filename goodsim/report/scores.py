@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from itertools import starmap
 from math import isclose, nan
 from statistics import fmean
 from typing import Any, Self
@@ -19,6 +20,7 @@ from goodsim.report.study_rows import n_constant, trouble
 VALIDATED = "validated"
 _GUESSERS = ("sklearn.dummy:DummyClassifier", "sklearn.dummy:DummyRegressor")
 _NO_INTERVAL = (nan, nan)
+READINGS = ("observations", "copies")
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,8 @@ class Splitting:
         split, done = dataset.get("split", {}), runs[runs["status"] != "failed"]
         if split.get("folds"):
             return cls(1 / (split["folds"] - 1), bool(split.get("groups")))
+        # Training rows hold copies, so a count of distinct test rows would make the overlap look too small.
+        done = done.assign(n_test=done.get("n_test_if_observations", done["n_test"]).fillna(done["n_test"]))
         sizes = done.groupby("seed")[["n_test", "n_train"]].max().mean()
         has_fixed_test = bool(dataset.get("test_file") or dataset.get("test_files"))
         return cls(float(sizes["n_test"] / sizes["n_train"]), bool(split.get("groups")), has_fixed_test)
@@ -111,8 +115,16 @@ class Score:
         if self.varies(len(self.values)):
             return statistics.corrected_interval(self.values.to_numpy(), self.test_to_train, self.metric.limits)
         if self.counts_rows(len(self.values)):
-            return statistics.wilson_interval(self.value, int(self.mean("n_test")))
+            sizes = [(self.mean(f"accuracy{suffix}"), int(self.mean(f"n_test{suffix}"))) for suffix in self.readings]
+            lows, highs = zip(*starmap(statistics.wilson_interval, sizes), strict=True)
+            return min(lows), min(highs)
         return _NO_INTERVAL
+
+    @cached_property
+    def readings(self) -> list[str]:
+        """The endings of the columns that hold each reading of repeated rows. Without repeats, there is one, ""."""
+        filled = self.done.columns[self.done.notna().any()]
+        return [f"_if_{reading}" for reading in READINGS if f"n_test_if_{reading}" in filled] or [""]
 
     @cached_property
     def n_constant(self) -> int:
@@ -248,11 +260,21 @@ def difference(results: Results, score: Score, reference: Score) -> Difference:
         p_value = statistics.corrected_p_value(values.to_numpy() / reference.unit, score.test_to_train)
     elif score.counts_rows(len(values)):
         rows = [side.runs[side.runs["seed"] == values.index[0]].iloc[0] for side in (score, reference)]
-        errors = [results.detail(row, "errors") for row in rows]
-        if None not in errors:
-            wrong = [unpack_bits(bits, int(rows[0]["n_test"])) for bits in errors]
-            interval, p_value = statistics.tango_interval(*wrong), statistics.mcnemar_p_value(*wrong)
+        interval, p_value = _on_one_split(results, rows, score.readings)
     return Difference(len(values), float(values.mean()), interval, p_value, caveats)
+
+
+def _on_one_split(results: Results, pair: list[pd.Series], readings: list[str]) -> tuple[tuple[float, float], float]:
+    """An interval and a p-value that hold under every reading of repeated rows."""
+    ends, p_values, signs = [], [], set()
+    for suffix in readings:
+        if None in (errors := [results.detail(row, f"errors{suffix}") for row in pair]):
+            return _NO_INTERVAL, nan
+        first, second = (unpack_bits(bits, int(pair[0][f"n_test{suffix}"])) for bits in errors)
+        ends += statistics.tango_interval(first, second)
+        p_values.append(statistics.mcnemar_p_value(first, second))
+        signs.add(first.sum() < second.sum())
+    return (min(ends), max(ends)), max(p_values) if len(signs) == 1 else 1.0
 
 
 def predictions_of(results: Results, score: Score) -> pd.DataFrame:

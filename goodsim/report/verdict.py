@@ -5,7 +5,7 @@ from math import isnan
 
 from goodsim.protocol.records import OWN_CLASSIFIER
 from goodsim.report.metrics import ACCURACY
-from goodsim.report.names import CLASSIFIER_LABELS
+from goodsim.report.names import CLASSIFIER_LABELS, repeats_notes
 from goodsim.report.results import Results
 from goodsim.report.scores import Difference, Score, against_the_best, best_of, by_method, difference, is_level
 
@@ -38,6 +38,7 @@ def verdict(results: Results, dataset: str) -> tuple[Score | None, list[str]]:
         "Lead": _lead(results, best, others),
         "Sure?": _sureness(results, best, {score: p_values[score] for score in others}, untested),
         "Cost": _cost(results, best, [score for score in others if score.can_succeed and is_level(p_values[score])]),
+        "Rows": " ".join(repeats_notes(results, [best])),
         "Note": _PICKED * any(score.can_succeed for score in others),
     }
     return best, [*first, *(f"{heading:<7}{text}" for heading, text in lines.items() if text), *last]

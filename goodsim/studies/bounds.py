@@ -11,13 +11,12 @@ from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 
 from goodsim import theory
 from goodsim.data.features import FeatureMap
-from goodsim.data.splits import shuffled
 from goodsim.edit.corpus import Corpus
 from goodsim.protocol.records import Record
 from goodsim.similarities.gesl import GESL
 from goodsim.similarities.sllc import SLLC
 from goodsim.studies import Procedure, StudyRun
-from goodsim.support.arrays import Ints
+from goodsim.support.arrays import Ints, shuffled
 from goodsim.support.errors import InputError
 from goodsim.support.model import Strict
 from goodsim.support.reuse import shared_work
@@ -34,7 +33,7 @@ class _Bound(Procedure):
                 f"config, studies.{job.name}: its bound needs independent rows, not groups. Change dataset."
             )
         order = shuffled(len(job.examples.y) - job.examples.n_given_test, seed)
-        order = order[np.sort(np.unique(job.examples.equal_rows[order], return_index=True)[1])]
+        order = order[np.sort(np.unique(job.examples.copies[order], return_index=True)[1])]
         n = len(order)
         if reserved + max(self.sizes) + 2 > n:
             raise InputError(

@@ -13,7 +13,7 @@ from goodsim.classifiers.sparse_linear import SparseLinearClassifier
 from goodsim.data.examples import Examples
 from goodsim.data.features import FeatureMap
 from goodsim.data.spec import SplitPolicy
-from goodsim.data.splits import Split, make_split, one_of_each
+from goodsim.data.splits import Split, make_split
 from goodsim.protocol.choice import TunedPipeline
 from goodsim.protocol.estimators import check_method
 from goodsim.protocol.method import Method
@@ -27,7 +27,7 @@ from goodsim.similarities.base import Fitted
 from goodsim.similarities.sllc import SLLC
 from goodsim.studies import Procedure, Share, StudyRun, status_of
 from goodsim.studies.bounds import SllcSetting
-from goodsim.support.arrays import Floats, Ints
+from goodsim.support.arrays import Floats, Ints, one_of_each
 from goodsim.support.errors import InputError
 
 
@@ -61,8 +61,8 @@ class Certificates(Procedure):
             )
         # A copy of a training row is no new draw, so equal rows stay on one side and count once.
         split = make_split(examples, job.policy.model_copy(update={"keep_duplicates_together": True}), seed)
-        rows, copies = one_of_each(examples, split.training, seed), examples.equal_rows
-        test = one_of_each(examples, split.test[~np.isin(copies[split.test], copies[rows])], seed)
+        rows, copies = one_of_each(split.training, examples.copies, seed), examples.copies
+        test = one_of_each(split.test[~np.isin(copies[split.test], copies[rows])], copies, seed)
         training = examples.only(rows)
 
         def set_aside(size: float) -> Split:

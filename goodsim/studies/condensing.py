@@ -10,10 +10,11 @@ from goodsim import theory
 from goodsim.classifiers.condensed import CondensedNeighborsClassifier
 from goodsim.classifiers.neighbors import NeighborsClassifier
 from goodsim.data.features import FeatureMap
-from goodsim.data.splits import make_split, one_of_each
+from goodsim.data.splits import make_split
 from goodsim.protocol.records import Record
 from goodsim.similarities.levenshtein import Levenshtein
 from goodsim.studies import Procedure, Share, StudyRun
+from goodsim.support.arrays import one_of_each
 from goodsim.support.errors import InputError
 
 
@@ -32,8 +33,8 @@ class Condensing(Procedure):
             )
         # A copy of a training row is no new draw, so equal rows stay on one side and count once.
         split = make_split(examples, job.policy.model_copy(update={"keep_duplicates_together": True}), seed)
-        rows, copies = one_of_each(examples, split.training, seed), examples.equal_rows
-        test = one_of_each(examples, split.test[~np.isin(copies[split.test], copies[rows])], seed)
+        rows, copies = one_of_each(split.training, examples.copies, seed), examples.copies
+        test = one_of_each(split.test[~np.isin(copies[split.test], copies[rows])], copies, seed)
         X, y, rows = examples.X, examples.y, np.random.default_rng(seed).permutation(rows)
         rival: Any
         if X.ndim == 2:

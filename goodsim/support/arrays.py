@@ -21,6 +21,20 @@ def row_blocks(n_rows: int, row_length: int, entries: int = BLOCK_ENTRIES) -> It
         yield slice(start, min(start + height, n_rows))
 
 
+def shuffled(n: int, seed: int) -> Ints:
+    """A permutation that is fixed for good, because RandomState's stream is frozen across NumPy releases.
+
+    The salt parts it from the shuffle of a generator with the same seed, which it could otherwise undo.
+    """
+    return np.random.RandomState([int.from_bytes(b"good"), seed]).permutation(n)
+
+
+def one_of_each(rows: Ints, codes: Ints, seed: int) -> Ints:
+    """Of the rows that share a code, a random one. They may disagree on their target, and files are often sorted."""
+    order = shuffled(len(rows), seed)
+    return rows[np.sort(order[np.unique(codes[rows[order]], return_index=True)[1]])]
+
+
 def dense(matrix: Matrix) -> Floats:
     return matrix.toarray() if hasattr(matrix, "toarray") else np.asarray(matrix)
 

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from goodsim.support.errors import InputError
 from goodsim.theory.checks import require_probabilities
-from goodsim.theory.copies import first_copies
+from goodsim.theory.copies import samples_of
 from goodsim.theory.pac_bayes import inverse_kl
 
 
@@ -31,8 +31,9 @@ def compression_certificate(
     if not (is_whole and np.array_equal(np.flatnonzero(predicted != labels), fitted.misclassified_)):
         raise InputError("compression_certificate: these are not the rows of the fit. Give its X and y, in order.")
     wrong, n_kept = predicted != labels, len(fitted.landmark_indices_)
-    samples = [wrong] if independent_rows else [wrong, wrong[first_copies(X, labels)]]
-    return max(compression_bound(n_kept, len(errors), int(errors.sum()), delta) for errors in samples)
+    counts = [(len(rows), int(wrong[rows].sum())) for rows in samples_of(X, labels, independent_rows)]
+    # Near copies may leave fewer points than the rule keeps.
+    return max(compression_bound(n_kept, n, errors, delta) if n_kept + errors <= n else 1.0 for n, errors in counts)
 
 
 def compression_bound(n_kept: int, n: int, n_errors: int = 0, delta: float = 0.05) -> float:

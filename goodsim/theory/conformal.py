@@ -10,23 +10,28 @@ from numpy.typing import ArrayLike
 from goodsim.support.errors import InputError
 from goodsim.support.targets import numeric_targets
 from goodsim.theory.checks import require_probabilities
-from goodsim.theory.copies import first_copies
+from goodsim.theory.copies import samples_of
 
 
 def conformal_certificate(
-    fitted: Any, X_held_out: Any, y_held_out: ArrayLike, delta: float = 0.05, *, independent_rows: bool = False
+    fitted: Any,
+    X_held_out: Any,
+    y_held_out: ArrayLike,
+    delta: float = 0.05,
+    *,
+    X_train: Any = None,
+    independent_rows: bool = False,
 ) -> float:
     """A new point's target lies within this distance of its prediction, with probability at least 1 − δ.
 
     The probability is over the held-out points and the new one together, so it is an average, and holds for no one
     region of X. The points must be independent draws that had no part in scaling, tuning or fitting. Copies of a point
-    never narrow the interval, unless `independent_rows` says that they are separate draws.
+    never narrow the interval; `X_train` and `independent_rows` are as in `error_certificate`.
     """
     predicted = np.asarray(fitted.predict(X_held_out), dtype=float).ravel()
     y = numeric_targets("conformal_certificate", y_held_out, len(predicted))
     errors = y - predicted
-    samples = [errors] if independent_rows else [errors, errors[first_copies(X_held_out, y)]]
-    return max(conformal_radius(sample, delta) for sample in samples)
+    return max(conformal_radius(errors[rows], delta) for rows in samples_of(X_held_out, y, independent_rows, X_train))
 
 
 def conformal_radius(errors: ArrayLike, delta: float = 0.05) -> float:

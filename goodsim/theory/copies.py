@@ -1,26 +1,27 @@
-"""Repeated points, which a certificate must count once."""
+"""The samples on which a certificate must hold, so that copies of a point never tighten it."""
 
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from goodsim.support.arrays import Ints
+from goodsim.edit.copies import FEW_DISTINCT, copies_of
+from goodsim.support.arrays import Ints, one_of_each
 
 
-def first_copies(X: Any, y: np.ndarray) -> Ints:
-    """Where each distinct labelled point first stands."""
-    keys: Any
-    if sparse.issparse(X):
-        rows = sparse.lil_array(X)
-        keys = map(repr, zip(rows.rows, rows.data, strict=True))
-    elif isinstance(X, list | tuple):
-        keys = (repr(row.tolist() if isinstance(row, np.ndarray) else row) for row in X)
-    elif (table := np.asarray(X)).dtype.kind in "biuf":
-        keys = map(bytes, np.ascontiguousarray(table + 0.0).reshape(len(table), -1))  # adding 0 turns −0 into 0
-    else:
-        keys = map(repr, table.tolist())
-    firsts: dict[Any, int] = {}
-    for row, key in enumerate(zip(keys, y.tolist(), strict=True)):
-        firsts.setdefault(key, row)
-    return np.fromiter(firsts.values(), int)
+def samples_of(X: Any, y: np.ndarray, independent_rows: bool, X_train: Any = None) -> list[Ints]:
+    """All rows, in case equal ones are separate draws, and one of each set of copies that `X_train` has none of."""
+    rows = np.arange(len(y))
+    if independent_rows:
+        return [rows]
+    sets = copies_of(X if X_train is None else _stacked(X, X_train))
+    new, sets = rows[~np.isin(sets[rows], sets[len(rows) :])], sets[rows]
+    if sets.max() + 1 < FEW_DISTINCT:  # they are settings, such as doses, and only an equal target makes a copy
+        sets = sets * len(rows) + np.unique(y, return_inverse=True)[1]
+    return [rows, one_of_each(new, sets, seed=0)]
+
+
+def _stacked(first: Any, second: Any) -> Any:
+    if sparse.issparse(first):
+        return sparse.vstack([first, second])
+    return [*first, *second] if isinstance(first, list | tuple) else np.concatenate([first, second])

@@ -10,7 +10,7 @@ from scipy import sparse, special
 from goodsim.support.arrays import Floats, row_blocks, squared_row_norms
 from goodsim.support.errors import InputError
 from goodsim.theory.checks import require_above_zero, require_probabilities
-from goodsim.theory.copies import first_copies
+from goodsim.theory.copies import samples_of
 
 _FEWEST_POINTS = 8  # Maurer's inequality
 _POSTERIOR_NORMS = np.geomspace(0.1, 1000, 100)
@@ -34,10 +34,7 @@ def pac_bayes_certificate(
     lengths = np.sqrt(squared_row_norms(X)) * np.linalg.norm(direction)
     signed = np.where(labels == fitted.classes_[1], 1, -1) * (X @ direction)
     cosines = np.divide(signed, lengths, out=np.zeros(len(signed)), where=lengths > 0)
-    samples = [cosines]
-    if not independent_rows and len(distinct := first_copies(X, labels)) < len(cosines):
-        samples.append(cosines[distinct])
-    return max(pac_bayes_bound(sample, delta, n_choices) for sample in samples)
+    return max(pac_bayes_bound(cosines[rows], delta, n_choices) for rows in samples_of(X, labels, independent_rows))
 
 
 def pac_bayes_bound(cosines: ArrayLike, delta: float = 0.05, n_choices: int = 1) -> float:

@@ -81,9 +81,11 @@ def read_details(path: Path, runs: pd.DataFrame) -> list[dict[str, Any]]:
         if key not in positions:
             named = ", ".join(f"{name} {entry[name]}" for name in KEY)
             raise damaged(path, place, f"runs.csv has no row with {named}")
-        if "errors" in entry and not _errors_agree(entry["errors"], runs.iloc[positions[key]]):
-            cause = "the errors do not give the n_test and accuracy of their row in runs.csv"
-            raise damaged(path, f"{place}.errors", cause)
+        for name in (name for name in entry if name.startswith("errors")):
+            row, reading = runs.iloc[positions[key]], name.removeprefix("errors")
+            if not _errors_agree(entry[name], row.get(f"n_test{reading}", 0), row.get(f"accuracy{reading}")):
+                cause = "the errors do not give the n_test and accuracy of their row in runs.csv"
+                raise damaged(path, f"{place}.{name}", cause)
         # These curves are averaged over the seeds.
         curves = {"path": entry.get("path"), "goodness": entry.get("goodness", {}).get("gamma")}
         for name, curve in curves.items():
@@ -93,11 +95,11 @@ def read_details(path: Path, runs: pd.DataFrame) -> list[dict[str, Any]]:
     return stored["details"]
 
 
-def _errors_agree(text: str, row: pd.Series) -> bool:
+def _errors_agree(text: str, n_test: float, accuracy: float) -> bool:
     try:
         n_bits = 8 * len(zlib.decompress(base64.b64decode(text)))
-    except (ValueError, zlib.error):
+    except (TypeError, ValueError, zlib.error):
         return False
-    if not max(0, n_bits - 8) < row["n_test"] <= n_bits:
+    if not max(0, n_bits - 8) < n_test <= n_bits:
         return False
-    return bool(abs(unpack_bits(text, int(row["n_test"])).sum() - (1 - row["accuracy"]) * row["n_test"]) < 0.5)
+    return bool(abs(unpack_bits(text, int(n_test)).sum() - (1 - accuracy) * n_test) < 0.5)
