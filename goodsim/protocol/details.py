@@ -19,6 +19,8 @@ def predictions(answers: Answers, test: Rows) -> dict[str, Any]:
     """Columns with an entry for each test row."""
     columns = {"row": test.places, "label": test.y}
     columns["prediction"] = answers.predicted
+    if test.weights is not None:
+        columns["weight"] = test.weights
     if answers.scores is not None and answers.scores.ndim == 1:
         columns |= {"score": answers.scores, "positive": np.repeat(answers.classes[1:], len(test))}
     elif answers.scores is not None:
@@ -32,7 +34,11 @@ def scored_path(choice: Choice, test: Rows) -> list[tuple[float, int | None, flo
     rows, whole_path = choice.learning.classifier, replace(choice.predictor, most_landmarks=math.inf)
     test_X = _in_space(choice, test)
     return [
-        (model.lam, replace(choice, model=model).kernel_evaluations, round(model.score(test_X, test.y), 4))
+        (
+            model.lam,
+            replace(choice, model=model).kernel_evaluations,
+            round(model.score(test_X, test.y, test.weights), 4),
+        )
         for model in whole_path.candidates(choice.similarity, rows.spaces[choice.space], rows.y)
     ]
 

@@ -40,6 +40,7 @@ def evaluate(
     metrics = list(dict.fromkeys([*metrics, task.default_metric]))
     has_classes = not task.predicts_numbers  # which the errors, the map and the path are of
     keep_errors, keep_map, keep_path = (has_classes and kept for kept in (keep_errors, keep_map, method.keep_path))
+    keep_errors &= prepared.test.weights is None  # the tests that use them count every row once
     try:
         search = Search(method, prepared.training, metrics[0], solver, rival_cost=rival_cost)
         with warnings.catch_warnings(record=True) as caught:
@@ -119,6 +120,8 @@ def _tested(
     for reading, rows in tests.items() if keep_errors else ():
         name = f"errors_if_{reading}" if reading else "errors"
         record["details"][name] = pack_bits(tested[reading].answers.predicted != rows.y)
+    if test.weights is not None:
+        record["weighted"] = 1
     if scores.positive is not None:
         record["positive"] = str(scores.positive)
     if prepared.seed == 0:

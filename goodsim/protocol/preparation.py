@@ -105,4 +105,5 @@ def _fold(examples: Examples, fit: Ints, validation: Ints, seed: int) -> Fold:
 
 
 def _mapped(examples: Examples, rows: Ints, training: Ints, fitted: FittedSpaces) -> Rows:
-    return fitted.applied_to(examples.take(rows, training), examples.y[rows], rows)
+    weights = None if examples.weights is None else examples.weights[rows]
+    return fitted.applied_to(examples.take(rows, training), examples.y[rows], rows, weights)

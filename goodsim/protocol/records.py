@@ -21,7 +21,7 @@ KEY = ("dataset", "method", "classifier", "setting", "seed", "n_train")
 LEADING = (*KEY, "n_test", "accuracy", "n_landmarks", "status", "parameters", "validation_accuracy",
            "kernel_evaluations", "similarity_gap", "classifier_gap", "unconverged_fits")  # fmt: skip
 #: Columns that not all records of version 1 have.
-OPTIONAL = ("validation_score", "refitted", "constant", "predict_seconds", "positive", "reading")
+OPTIONAL = ("validation_score", "refitted", "constant", "predict_seconds", "positive", "reading", "weighted")
 TRAILING = ("message", "seconds", "data_digest", "split_digest", "code_digest", "format_version")
 
 #: A row of runs.csv. Its optional "details" entry holds arrays, which go to details.json;

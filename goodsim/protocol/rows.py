@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, Self
 
@@ -11,7 +11,7 @@ import numpy as np
 from goodsim.data.examples import Examples
 from goodsim.protocol.parts import RAW
 from goodsim.protocol.spaces import space_named
-from goodsim.support.arrays import Ints
+from goodsim.support.arrays import Floats, Ints
 
 
 class _OnDemand(dict[str, np.ndarray]):
@@ -50,6 +50,8 @@ class Rows:
     places: Ints = field(default_factory=lambda: np.zeros(0, int))
     #: The data set's positive class.
     positive: Any = field(default=None, kw_only=True)
+    #: How much each counts, if not all alike.
+    weights: Floats | None = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
         if not len(self.places):
@@ -70,9 +72,28 @@ class Rows:
         return _timed_transform(transformers, self.X)
 
     def rows(self, chosen: slice | Ints) -> "Rows":
-        return Rows(
-            _OnDemand(partial(_taken, self, chosen)), self.y[chosen], self.places[chosen], positive=self.positive
-        )
+        spaces, weights = _OnDemand(partial(_taken, self, chosen)), _some(self.weights, chosen)
+        return replace(self, spaces=spaces, y=self.y[chosen], places=self.places[chosen], weights=weights)
+
+    @property
+    def sample_weight(self) -> Floats | None:
+        """The weights with a mean of 1, so that their unit does not change how strongly a fit is regularised."""
+        return None if self.weights is None else self.weights / self.weights.mean()
+
+    @property
+    def effective_size(self) -> float:
+        """Kish's: so many rows of equal weight would give a mean that is as precise."""
+        return len(self) if (weights := self.sample_weight) is None else len(self) / float(np.mean(weights**2))
+
+    def drawn(self, seed: int, *, keep_classes: bool) -> "Rows":
+        """For a method that takes no weights: each row about as often as its `sample_weight` says."""
+        if (weights := self.sample_weight) is None:
+            return self
+        ends = np.floor(np.cumsum(weights) + np.random.default_rng(seed).random())  # systematic sampling
+        counts = np.diff(ends, prepend=0).astype(int)
+        for label in np.setdiff1d(self.y, self.y[counts > 0]) if keep_classes else ():
+            counts[np.argmax(weights * (self.y == label))] = 1
+        return replace(self.rows(np.repeat(np.arange(len(self)), counts)), weights=None)
 
     def followed_by(self, other: "Rows") -> "Rows":
         return Rows(
@@ -80,7 +101,12 @@ class Rows:
             np.concatenate([self.y, other.y]),
             np.append(self.places, other.places),
             positive=self.positive,
+            weights=None if self.weights is None or other.weights is None else np.append(self.weights, other.weights),
         )
+
+
+def _some(weights: Floats | None, chosen: slice | Ints) -> Floats | None:
+    return None if weights is None else weights[chosen]
 
 
 def _taken(rows: Rows, chosen: slice | Ints, space: str) -> np.ndarray:
@@ -98,7 +124,13 @@ class FittedSpaces:
         self._X, self._seed = examples.take(rows, rows), seed
         self._indicators = examples.indicators_known_from(rows)
         self._transformers: dict[str, Any] = {}
-        self.own_rows = Rows(_OnDemand(self._fit), examples.y[rows], rows, positive=examples.positive)
+        self.own_rows = Rows(
+            _OnDemand(self._fit),
+            examples.y[rows],
+            rows,
+            positive=examples.positive,
+            weights=_some(examples.weights, rows),
+        )
 
     def transformer(self, space: str) -> Any:
         self.own_rows.spaces[space]
@@ -110,8 +142,8 @@ class FittedSpaces:
     def cost(self, space: str) -> int:
         return space_named(space).cost(self.transformer(space))
 
-    def applied_to(self, X: np.ndarray, y: np.ndarray, places: Ints) -> Rows:
-        return Rows(_Transformed(X, self), y, places, positive=self.own_rows.positive)
+    def applied_to(self, X: np.ndarray, y: np.ndarray, places: Ints, weights: Floats | None = None) -> Rows:
+        return Rows(_Transformed(X, self), y, places, positive=self.own_rows.positive, weights=weights)
 
     def _fit(self, space: str) -> np.ndarray:
         made = self._transformers[space] = space_named(space).transformer(self._seed, self._indicators)

@@ -15,7 +15,7 @@ from sklearn.metrics import get_scorer, get_scorer_names, roc_auc_score
 
 from goodsim.protocol.answers import Answers, class_order
 from goodsim.protocol.records import LEADING, OPTIONAL, TRAILING
-from goodsim.support.arrays import Ints
+from goodsim.support.arrays import Floats, Ints
 from goodsim.support.errors import InputError
 from goodsim.support.faults import suggestion
 from goodsim.support.imports import resolve
@@ -87,8 +87,19 @@ class Score:
         """Whether it depends on which of two classes is the positive one."""
         return self.name in _OF_ONE_CLASS
 
-    def __call__(self, answers: Answers, y: np.ndarray) -> float:
+    def __call__(self, answers: Answers, y: np.ndarray, sample_weight: Floats | None = None) -> float:
+        """A subclass may leave `sample_weight` out, and is then undefined on rows with weights."""
         raise NotImplementedError
+
+    def weighted(self, answers: Answers, y: np.ndarray, weights: Floats | None) -> float:
+        if weights is None:
+            return self(answers, y)
+        try:
+            return self(answers, y, sample_weight=weights)
+        except TypeError as error:
+            if "sample_weight" not in str(error):
+                raise
+            raise UndefinedScoreError("the rows have weights, and it takes no sample_weight") from error
 
 
 class Accuracy(Score):
@@ -96,16 +107,16 @@ class Accuracy(Score):
 
     is_share = True
 
-    def __call__(self, answers: Answers, y: np.ndarray) -> float:
-        return float(1 - np.mean(answers.predicted != y))
+    def __call__(self, answers: Answers, y: np.ndarray, sample_weight: Floats | None = None) -> float:
+        return float(1 - np.average(answers.predicted != y, weights=sample_weight))
 
 
 class RootMeanSquaredError(Score):
     """Written out too, so that the model predicts once."""
 
-    def __call__(self, answers: Answers, y: np.ndarray) -> float:
+    def __call__(self, answers: Answers, y: np.ndarray, sample_weight: Floats | None = None) -> float:
         errors = answers.predicted.reshape(y.shape).astype(float) - y.astype(float)
-        if not np.isfinite(value := np.sqrt(np.mean(errors**2))):
+        if not np.isfinite(value := np.sqrt(np.average(errors**2, weights=sample_weight))):
             raise UndefinedScoreError(f"it is {value} on these rows")
         return -float(value)
 
@@ -115,12 +126,16 @@ class RocAuc(Score):
 
     is_share = True
 
-    def __call__(self, answers: Answers, y: np.ndarray) -> float:
+    def __call__(self, answers: Answers, y: np.ndarray, sample_weight: Floats | None = None) -> float:
         if answers.scores is None:
             raise UndefinedScoreError("the model gives no score for each class")
         classes, scores = answers.classes, answers.scores
         columns = [(classes[1], scores)] if scores.ndim == 1 else zip(classes, scores.T, strict=True)
-        areas = [roc_auc_score(y == label, values) for label, values in columns if 0 < np.sum(y == label) < len(y)]
+        areas = [
+            roc_auc_score(y == label, values, sample_weight=sample_weight)
+            for label, values in columns
+            if 0 < np.sum(y == label) < len(y)
+        ]
         if not areas:
             raise UndefinedScoreError("the rows hold one class only; set split.stratify")
         return float(np.mean(areas))
@@ -133,11 +148,11 @@ class NamedScorer(Score):
     def is_share(self) -> bool:
         return self.name.startswith(_SHARES)
 
-    def __call__(self, answers: Answers, y: np.ndarray) -> float:
+    def __call__(self, answers: Answers, y: np.ndarray, sample_weight: Floats | None = None) -> float:
         if is_regressor(answers.model) or self.name.startswith(_OF_NUMBERS):
-            return _by_scorer(get_scorer(self.name), answers.model, answers.X, y)
+            return _by_scorer(get_scorer(self.name), answers.model, answers.X, y, sample_weight)
         replay = _Replay(answers, y)
-        return _by_scorer(get_scorer(self.name), replay, answers.X, replay.coded(y))
+        return _by_scorer(get_scorer(self.name), replay, answers.X, replay.coded(y), sample_weight)
 
 
 @dataclass(frozen=True)
@@ -160,12 +175,12 @@ class AnyScorer(Score):
         parameter = inspect.signature(self.scorer._score_func).parameters.get("pos_label")
         return parameter is not None and parameter.default in (1, None, parameter.empty)
 
-    def __call__(self, answers: Answers, y: np.ndarray) -> float:
+    def __call__(self, answers: Answers, y: np.ndarray, sample_weight: Floats | None = None) -> float:
         scorer = self.scorer
         if answers.positive is not None and self._leaves_class_open:
             scorer = copy.copy(scorer)
             scorer._kwargs = scorer._kwargs | {"pos_label": answers.positive if self.uses_positive else None}
-        return _by_scorer(scorer, answers.model, answers.X, y)
+        return _by_scorer(scorer, answers.model, answers.X, y, sample_weight)
 
 
 _WRITTEN_OUT = {"accuracy": Accuracy, "roc_auc": RocAuc, "neg_root_mean_squared_error": RootMeanSquaredError}
@@ -202,12 +217,12 @@ def _scorer_names() -> list[str]:
     return get_scorer_names()
 
 
-def _by_scorer(scorer: Any, model: Any, X: Any, y: np.ndarray) -> float:
+def _by_scorer(scorer: Any, model: Any, X: Any, y: np.ndarray, weights: Floats | None) -> float:
     try:
         with warnings.catch_warnings():
             # The empty models at the start of a path leave precision undefined, which counts as 0.
             warnings.simplefilter("ignore", UndefinedMetricWarning)
-            value = float(scorer(model, X, y))
+            value = float(scorer(model, X, y) if weights is None else scorer(model, X, y, sample_weight=weights))
     except (ValueError, AttributeError) as error:
         raise UndefinedScoreError(str(error).rstrip(".")) from error
     if not np.isfinite(value):

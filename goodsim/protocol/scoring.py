@@ -29,7 +29,7 @@ def score(pipeline: Pipeline, rows: Rows, metrics: Iterable[str] = ("accuracy",)
         if metric.uses_positive:
             found.positive = rows.positive
         try:
-            found[metric.name] = metric(found.answers, rows.y)
+            found[metric.name] = metric.weighted(found.answers, rows.y, rows.weights)
         except UndefinedScoreError as error:
             found[metric.name] = math.nan
             found.faults.append(f"{metric.name}: {error}")

@@ -23,6 +23,7 @@ from goodsim.protocol.rows import LearningRows, Rows
 from goodsim.protocol.scores import UndefinedScoreError, score_named
 from goodsim.protocol.selection import Selection, is_clearly_worse
 from goodsim.protocol.suitability import require_suitable
+from goodsim.similarities.base import learns_from_labels
 from goodsim.support.errors import InputError
 from goodsim.support.parts import short_name
 from goodsim.support.reuse import shared_work
@@ -84,7 +85,7 @@ class Search:
         for fold in folds:
             for rows in (fold.learning.similarity, fold.learning.classifier):
                 self._task.require_learnable(rows.y, self.training.examples.y)
-        n_validation = sum(len(fold.validation) for fold in folds)
+        n_validation = sum(fold.validation.effective_size for fold in folds)
         selections = {name: Selection(self.method.selection, self._score, n_validation) for name in self._predictors}
         with shared_work():
             for name, candidate in self._candidates(folds, self.method.points(), self._spaces, self._predictors):
@@ -106,6 +107,7 @@ class Search:
         (point,), (space,) = self.method.points(), self._spaces
         self._task.require_learnable(final.classifier.y, self.training.examples.y)
         estimator = self._fit_estimator(point, space, final)
+        final = self._weighed(PLAIN, estimator, final)
         choice = Choice(estimator, None, space, point, self._predictor(PLAIN, space, final), final)
         return replace(choice, refitted="all")
 
@@ -139,6 +141,7 @@ class Search:
         self, name: str, point: dict[str, Any], space: str, estimators: list[Any], folds: list[Fold]
     ) -> Iterator[Choice]:
         """One predictor's candidates, in step over the folds. The first fold's model stands for each."""
+        folds = [replace(fold, learning=self._weighed(name, estimators[0], fold.learning)) for fold in folds]
         predictors = [self._predictor(name, space, fold.learning) for fold in folds]
         paths = [
             predictor.candidates(estimator, fold.learning.classifier.spaces[space], fold.learning.classifier.y)
@@ -161,7 +164,9 @@ class Search:
 
     def _validate(self, model: Any, rows: Rows, space: str) -> float:
         try:
-            return self._score(Answers(model, rows.spaces[space], positive=rows.positive), rows.y)
+            return self._score.weighted(
+                Answers(model, rows.spaces[space], positive=rows.positive), rows.y, rows.weights
+            )
         except UndefinedScoreError as error:
             self._undefined = str(error)
             return math.nan
@@ -187,6 +192,7 @@ class Search:
         return self._with_classifier(name, choice, fitted[key], final, "all")
 
     def _with_classifier(self, name: str, choice: Choice, estimator: Any, rows: LearningRows, what: str) -> Choice:
+        rows = self._weighed(name, estimator, rows)
         predictor, labelled = self._predictor(name, choice.space, rows), rows.classifier
         model = predictor.refit(choice.model, estimator, labelled.spaces[choice.space], labelled.y)
         similarity = None if self._is_plain else estimator
@@ -206,7 +212,7 @@ class Search:
         def losses(choice: Choice, rows: Rows) -> np.ndarray:
             return self._task.losses(rows.y, choice.model.predict(rows.spaces[space]))
 
-        seen = refit.learning.classifier.rows(fold.validation.places)
+        seen = self.training.final.classifier.rows(fold.validation.places)
         if not is_clearly_worse(losses(refit, seen), losses(chosen, fold.validation)):
             return refit
         unseen = self.training.examples.unseen_categories(fold.learning.similarity.places)
@@ -227,6 +233,10 @@ class Search:
                 point |= {"n_landmarks": max(1, math.floor(self._budget - learning.spaces.cost(space) + 1e-9))}
         estimator = build(self.method, point, self.training.seed, self.solver)
         offered: dict[str, Any] = {"progress": lambda share: self.on_progress(self._n_fits + share)}
+        if rows.weights is not None and Plain.takes_weights(estimator):
+            offered["sample_weight"] = rows.sample_weight
+        elif self._is_plain or learns_from_labels(estimator):
+            rows = self._drawn(rows)
         # An estimator that validates within its fit must keep the groups whole too.
         if (groups := self.training.examples.groups) is not None:
             offered["groups"] = groups[rows.places]
@@ -239,7 +249,20 @@ class Search:
 
     def _predictor(self, name: str, space: str, learning: LearningRows) -> Predictor:
         left = self._budget - learning.spaces.cost(space)
-        return self._predictors[name](self.method, self.training.seed, self.solver, left, self._counted)
+        weights = learning.classifier.sample_weight
+        return self._predictors[name](self.method, self.training.seed, self.solver, left, self._counted, weights)
+
+    def _weighed(self, name: str, estimator: Any, learning: LearningRows) -> LearningRows:
+        """The rows as the predictor's model sees them, so that its landmarks' numbers point into them."""
+        if learning.classifier.weights is None or self._predictors[name].takes_weights(estimator):
+            return learning
+        rows = self._drawn(learning.classifier)
+        return LearningRows(
+            rows if learning.similarity is learning.classifier else learning.similarity, rows, learning.spaces
+        )
+
+    def _drawn(self, rows: Rows) -> Rows:
+        return rows.drawn(self.training.seed, keep_classes=not self._task.predicts_numbers)
 
     def _counted(self, estimator: Any) -> Any:
         self.unconverged_fits += not has_converged(estimator)

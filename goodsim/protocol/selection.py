@@ -21,7 +21,7 @@ class Selection:
 
     rule: str
     score: Score
-    n_validation: int
+    n_validation: float
     n_offered: int = 0
     _contenders: list[Choice] = field(default_factory=list)
     _unscored: Choice | None = None

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-import pandas as pd
-
 from goodsim.report.render import ReportTable
 from goodsim.report.results import Results
 from goodsim.report.scores import best_of, by_method, predictions_of
@@ -17,11 +15,15 @@ def confusion_tables(results: Results) -> Iterator[ReportTable]:
         if (best := best_of(rivals)) is None or (rows := predictions_of(results, best)).empty:
             continue
         if len(classes := sorted({*rows["label"], *rows["prediction"]})) <= _MOST_CLASSES:
-            counts = pd.crosstab(rows["label"], rows["prediction"]).reindex(columns=classes, fill_value=0)
+            counts = rows.pivot_table("weight", "label", "prediction", "sum", 0).reindex(columns=classes, fill_value=0)
             yield ReportTable(
                 f"confusion-{dataset}",
                 f"Confusion matrix of {results.label('methods', best.method)} on {results.label('datasets', dataset)}",
                 ["True class", *(f"Predicted {name}" for name in classes), "Recall %"],
-                [[str(name), *map(str, row), f"{100 * row[name] / row.sum():.2f}"] for name, row in counts.iterrows()],
-                "Test rows, summed over the splits, for the method with the highest mean score.",
+                [
+                    [str(name), *(f"{cell:.10g}" for cell in row), f"{100 * row[name] / row.sum():.2f}"]
+                    for name, row in counts.iterrows()
+                ],
+                f"{'Test rows' if rows['weight'].eq(1).all() else 'The weights of test rows'}, summed over the splits, "
+                "for the method with the highest mean score.",
             )

@@ -54,7 +54,7 @@ def _score_columns(rows: pd.DataFrame) -> dict[str, str]:
 def _mean_curve(rows: pd.DataFrame, columns: dict[str, str]) -> tuple[Floats, float] | None:
     """True positive rates at fixed false positive rates, and the area, as means over splits and classes."""
     curves = [
-        _curve(is_member, split[column].to_numpy())
+        _curve(is_member, split[column].to_numpy(), split["weight"].to_numpy())
         for _, split in rows.groupby("seed")
         for label, column in columns.items()
         if 0 < (is_member := (split["label"] == label).to_numpy()).sum() < len(split)
@@ -65,8 +65,8 @@ def _mean_curve(rows: pd.DataFrame, columns: dict[str, str]) -> tuple[Floats, fl
     return np.mean([rates for rates, _ in curves], axis=0), float(np.mean([area for _, area in curves]))
 
 
-def _curve(is_member: Bools, scores: Floats) -> tuple[Floats, float]:
+def _curve(is_member: Bools, scores: Floats, weights: Floats) -> tuple[Floats, float]:
     from sklearn.metrics import auc, roc_curve  # late, since most runs keep no predictions
 
-    false_rates, true_rates, _ = roc_curve(is_member, scores)
+    false_rates, true_rates, _ = roc_curve(is_member, scores, sample_weight=weights)
     return np.interp(_FALSE_RATES, false_rates, true_rates), auc(false_rates, true_rates)

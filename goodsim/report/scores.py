@@ -104,7 +104,8 @@ class Score:
 
     def counts_rows(self, n_splits: int) -> bool:
         """Whether the rows of one test set give an interval."""
-        return n_splits == 1 and self.metric.column == ACCURACY.column and not self.splits.has_groups
+        are_alike = not self.splits.has_groups and not ("weighted" in self.done and self.done["weighted"].any())
+        return n_splits == 1 and self.metric.column == ACCURACY.column and are_alike
 
     def standard_error(self, column: str) -> float:
         values = self.done[column].dropna().to_numpy()

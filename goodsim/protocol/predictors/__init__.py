@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from goodsim.protocol.method import Method
+from goodsim.support.arrays import Floats
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,13 @@ class Predictor:
     most_landmarks: float = math.inf
     #: To be called on every fitted model, so that a solver's failure is counted even if the model is not chosen.
     counted: Callable[[Any], Any] = lambda model: model
+    #: Of the rows that it is given, if they have weights and it takes them.
+    sample_weight: Floats | None = None
+
+    @classmethod
+    def takes_weights(cls, similarity: Any) -> bool:
+        """Whether its models heed `sample_weight`. If not, it is given rows that were drawn by their weights."""
+        return False
 
     def candidates(self, similarity: Any, X: np.ndarray, y: np.ndarray) -> Iterator[Any]:
         """Fitted models, the cheapest first, in the same order whatever the rows."""

@@ -12,6 +12,10 @@ from goodsim.similarities.base import Fitted
 
 
 class Linear(Predictor):
+    @classmethod
+    def takes_weights(cls, similarity: Any) -> bool:
+        return True
+
     def candidates(self, similarity: Any, X: np.ndarray, y: np.ndarray) -> Iterator[SparseLinearClassifier]:
         return takewhile(self._is_affordable, self._path(similarity, X, y, self.method.lams))
 
@@ -48,4 +52,4 @@ class Linear(Predictor):
             random_state=self.seed,
             **self.method.weights_for(y),
         )
-        return map(self.counted, template.path(X, y, sorted(lams, reverse=True)))
+        return map(self.counted, template.path(X, y, sorted(lams, reverse=True), self.sample_weight))

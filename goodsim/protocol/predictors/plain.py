@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
+from sklearn.utils.validation import has_fit_parameter
 
 from goodsim.protocol.predictors import Predictor
 
@@ -22,6 +23,10 @@ class CountsLandmarks(Protocol):
 
 class Plain(Predictor):
     """It is given the fitted estimator in the similarity's place, and has nothing to add."""
+
+    @classmethod
+    def takes_weights(cls, similarity: Any) -> bool:
+        return has_fit_parameter(similarity, "sample_weight")
 
     def candidates(self, similarity: Any, X: np.ndarray, y: np.ndarray) -> Iterator[Any]:
         yield similarity

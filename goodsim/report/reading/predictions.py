@@ -26,4 +26,5 @@ def read_predictions(path: Path) -> pd.DataFrame:
         if (is_text := rows[column].notna() & numbers.isna()).any():
             raise damaged(path, f"row {is_text.argmax() + 1}", f"{column} must be a number")
         rows[column] = numbers
+    rows["weight"] = rows["weight"].fillna(1) if "weight" in rows else 1
     return rows.fillna(dict.fromkeys(_TEXT, ""))
