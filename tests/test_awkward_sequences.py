@@ -62,11 +62,12 @@ def test_a_test_file_gets_the_case_of_training_dna_but_not_that_of_words():
     assert read(table("t.csv", words), test_file=table("u.csv", map(str.title, words))).X[20] == "Worda"
 
 
-def test_mixed_case_dna_and_lists_of_numbers_stay_as_they_are_with_a_notice():
+def test_mixed_case_dna_is_read_in_one_case_and_lists_of_numbers_are_series():
     data = read(table("t.csv", map(str.title, DNA)))
-    assert data.X[0] == DNA[0].title() and any("bases in both cases" in notice for notice in data.notices)
+    assert data.X.tolist() == DNA and read("t.csv", match_case=True).X[0] == DNA[0].title()
     data = read(table("t.csv", [[row + 0.5, -1, 2e-9] for row in range(20)]))
-    assert data.schema.kind == "strings" and any("Set kind to series" in notice for notice in data.notices)
+    assert data.schema.kind == "series" and data.X[1].ravel().tolist() == [1.5, -1, 2e-9]
+    assert read("t.csv", kind="strings").schema.kind == "strings"
 
 
 @given(

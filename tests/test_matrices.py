@@ -119,12 +119,6 @@ def test_faults_are_named(matrix, flags, cause):
         read("d.npy", **flags)
 
 
-def test_distances_that_are_called_similarities_are_noticed():
-    np.save("d.npy", D)
-    for holds in ("distances", "similarities"):
-        assert any("set holds" in one for one in read("d.npy", holds=holds).notices) == (holds == "similarities")
-
-
 class Spy(DummyClassifier):
     seen = []
 
@@ -199,10 +193,3 @@ def test_names_in_the_same_order_may_be_spelt_otherwise():
     FRAME.rename(columns={"q": "Q"}).to_csv("d.csv")
     Path("y.csv").write_text("id,class\np,a\nQ,a\nr,b\ns,b\n")
     assert read("d.csv", "y.csv").X.tolist() == (-D).tolist()
-
-
-@pytest.mark.parametrize(("values", "is_half"), [(np.tril(D), True), (np.triu(D), True), (D, False)])
-def test_half_a_matrix_gets_a_notice(capsys, values, is_half):
-    np.save("d.npy", values)
-    read("d.npy")
-    assert ("one side of the diagonal" in capsys.readouterr().err) == is_half

@@ -217,17 +217,6 @@ def test_one_column_never_stands_for_two_that_differ_in_case(tmp_path):
         schema.encode(read(tmp_path / "new.csv", "n,y\n1.5,p\n0.5,q\n").tables[0])
 
 
-def test_many_numbers_as_classes_get_a_notice(tmp_path):
-    def table(label):
-        return "a,y\n" + "".join(f"{row % 7}.5,{label(row)}\n" for row in range(316))
-
-    data = read(tmp_path / "t.csv", table(lambda row: row % 79 / 2))
-    assert len(set(data.y)) == 79
-    assert "79 different numbers, and looks like a regression target" in said(data)
-    for label in (lambda row: row % 10, lambda row: f"kind {row % 79}"):
-        assert "regression" not in said(read(tmp_path / "t.csv", table(label)))
-
-
 def _saved(method):
     getattr(pd.read_csv(CASES / "plots.csv"), method)(buffer := io.BytesIO())
     return buffer.getvalue()

@@ -7,8 +7,9 @@ import numpy as np
 from goodsim.classifiers.base import SimilarityClassifier
 from goodsim.classifiers.maps import as_landmarks
 from goodsim.classifiers.nearest import TIE, largest_columns, most_similar
-from goodsim.support.arrays import Floats, Ints
+from goodsim.support.arrays import Floats, Ints, dense
 from goodsim.support.errors import InputError
+from goodsim.support.likeness import require_likeness
 from goodsim.support.validation import require_choice, require_positive
 from goodsim.support.weights import row_weights
 
@@ -70,6 +71,8 @@ class NeighborsClassifier(SimilarityClassifier):
             raise InputError("NeighborsClassifier: several similarities give no one ranking. Give one of them.")
         if self._is_precomputed and X.shape[0] != X.shape[1]:
             raise InputError(f"NeighborsClassifier: the precomputed K has shape {X.shape}. Give a square matrix.")
+        if self._is_precomputed:
+            require_likeness("NeighborsClassifier", dense(X))
         pool = as_landmarks(self.similarity_, X)
         self.landmarks_ = None if self._is_precomputed else pool if weights is None else pool[voters]
         self.landmark_indices_, self.landmark_classes_ = voters, codes[voters]

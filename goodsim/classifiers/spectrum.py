@@ -11,6 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 from goodsim.classifiers.svm import svm_scores, weighted_rows
 from goodsim.support.arrays import Floats
 from goodsim.support.errors import InputError
+from goodsim.support.likeness import require_likeness
 from goodsim.support.memory import require_memory
 from goodsim.support.reuse import remembered
 from goodsim.support.validation import check_vectors, encode_labels, require_choice, require_positive
@@ -54,6 +55,7 @@ class SpectrumSVM(ClassifierMixin, BaseEstimator):
             raise InputError(
                 f"SpectrumSVM: X has shape {X.shape}. Give a column for each training row, in their order."
             )
+        require_likeness("SpectrumSVM", X)
         require_memory(40 * len(X) ** 2, "SpectrumSVM: the eigenvectors", "Use fewer rows.")
         self.weighted_rows_, weights = weighted_rows(self, codes, sample_weight)
         given = X[np.ix_(self.weighted_rows_, self.weighted_rows_)]

@@ -59,6 +59,10 @@ def cluster(
             help="A column of classes, to check the tree against.", metavar="COLUMN", rich_help_panel="Columns"
         ),
     ] = None,
+    task: Annotated[
+        str | None,
+        typer.Option(help="classification, to take a --target of many numbers for classes.", rich_help_panel="Columns"),
+    ] = None,
     column: options.Column = None,
     kind: options.Kind = None,
     notation: options.Notation = None,
@@ -82,10 +86,14 @@ def cluster(
     from goodsim.data.features import FeatureMap
     from goodsim.report.dendrogram import draw_tree
 
+    if task == "regression":
+        raise InputError("--task: a tree is checked against classes only. Pass --ignore for the column, not --target.")
     _require_own_folder(out, files)
     X, y, schema, tables = _read(options.dataset_entry(context.params, files))
     if len(X) < max(2, clusters or 0):
         raise InputError(f"{files[0]}: {len(X)} row(s) are too few. Give two or more, and no fewer than --clusters.")
+    if any(table.weights is not None for table in tables):
+        notify(["the tree and its errors count every row once, whatever its instance weight."])
     name = method or _SUITABLE[schema.kind][0]
     n_clusters = clusters or (None if y is None else len(set(y)))
     smallest = smallest or max(1, len(X) // max(50, 5 * (n_clusters or 0)))

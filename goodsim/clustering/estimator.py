@@ -14,6 +14,7 @@ from goodsim.similarities.base import VectorSimilarity, learns_from_labels, take
 from goodsim.similarities.gaussian import Gaussian
 from goodsim.support.arrays import Floats
 from goodsim.support.errors import InputError
+from goodsim.support.likeness import require_likeness
 from goodsim.support.memory import require_memory
 from goodsim.support.validation import as_items, check_vectors, require_choice, require_positive
 
@@ -74,6 +75,8 @@ class SimilarityClustering(ClusterMixin, BaseEstimator):
             raise InputError(f"SimilarityClustering: {n} sample(s) are too few. Give two or more, and one a cluster.")
         require_memory(32 * n**2, f"Clustering {n} rows", "Cluster a sample of them.")
         self.affinity_matrix_ = symmetric("SimilarityClustering", X if self._is_precomputed else self._matrix(X))
+        if self._is_precomputed:
+            require_likeness("SimilarityClustering", self.affinity_matrix_)
         self.tree_ = grow(self.affinity_matrix_, self.linkage)
         self.labels_ = cut(self.tree_, self.n_clusters, self.min_cluster_size)
         self.n_clusters_ = int(self.labels_.max()) + 1

@@ -9,11 +9,13 @@ import pandas as pd
 
 from goodsim.data.examples import Examples
 from goodsim.data.kinds import kind_named
+from goodsim.data.quantities import refuse_quantity
 from goodsim.data.spec import Dataset
 from goodsim.data.tasks import task_named
 from goodsim.support.arrays import Ints, natural_order
 from goodsim.support.errors import InputError
 from goodsim.support.imports import resolve
+from goodsim.support.likeness import require_as_declared
 
 
 def load(dataset: Dataset, paths: Mapping[str, Path]) -> Examples:
@@ -21,6 +23,10 @@ def load(dataset: Dataset, paths: Mapping[str, Path]) -> Examples:
     given = [{key: paths[role] for key, role, _ in roles} for roles in (dataset.training_roles, dataset.test_roles)]
     X, y, groups = _called(dataset, given[0])
     n_training = len(y)
+    if "task" not in dataset.model_fields_set:
+        refuse_quantity(f"{dataset.load}, y", y)
+    if dataset.holds:
+        require_as_declared(f"{dataset.load}, X", X, dataset.holds)
     if dataset.test_files:
         test = _called(dataset, given[1])
         if test[0].shape[1:] != X.shape[1:]:

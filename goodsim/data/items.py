@@ -42,12 +42,12 @@ def kind_of_items(table: Table, column: Column, notation: Notation) -> Kind:
             f"column {quoted(column.name)} is read as strings, though some look like trees. Set kind if wrong."
         )
     elif np.mean([bool(_NUMBERS.fullmatch(text)) for text in column.texts()[:_CELLS_TO_JUDGE]]) > 0.5:
-        table.notify(f"column {quoted(column.name)} is read as strings, though it lists numbers. Set kind to series.")
+        return "series"
     return "strings"
 
 
-def case_of_sequences(table: Table, column: Column) -> LetterCase | None:
-    """The one case of a sequence file, or of a column of DNA or RNA. In other text, case may well mean something."""
+def case_of_sequences(table: Table, column: Column, match_case: bool) -> LetterCase | None:
+    """The case to read a sequence file in, or a column of DNA or RNA. In other text, case may well mean something."""
     if table.format in ("fasta", "fastq"):
         return "upper"
     text = "".join(column.texts())
@@ -56,17 +56,13 @@ def case_of_sequences(table: Table, column: Column) -> LetterCase | None:
         return None
     if text.isupper() or text.islower():
         return "upper" if text.isupper() else "lower"
-    table.notify(
-        f"column {quoted(column.name)} holds bases in both cases, and a counts as another symbol than A. "
-        "Write all in one case if they are the same."
-    )
-    return None
+    return None if match_case else "upper"
 
 
 def in_case(table: Table, items: np.ndarray, case: LetterCase) -> np.ndarray:
     changed = np.fromiter(map(str.upper if case == "upper" else str.lower, items), dtype=object)
     if count := int((changed != items).sum()):
-        table.notify(f"{count} sequence(s) were put in {case} case, like those of the training file.")
+        table.notify(f"{count} sequence(s) were put in {case} case, in which the model reads them.")
     return changed
 
 

@@ -12,6 +12,7 @@ from goodsim.data.formats.table import Column, Table, quoted
 from goodsim.data.items import own_items
 from goodsim.data.numerals import MISSING
 from goodsim.data.openml_roles import with_openml_roles
+from goodsim.data.positions import positions_of
 from goodsim.data.readers import read_table
 from goodsim.data.schema import Feature, Schema, infer_schema
 from goodsim.data.series import class_column
@@ -20,6 +21,7 @@ from goodsim.data.spellings import label_array, read_labels, require_classes, un
 from goodsim.data.targets import read_targets, require_spread
 from goodsim.support.arrays import Floats, Ints, natural_order
 from goodsim.support.errors import InputError
+from goodsim.support.likeness import require_as_declared
 
 _WITH_HEADERS = ("fasta", "fastq")
 
@@ -49,8 +51,7 @@ class Labelled:
     @property
     def weights(self) -> Floats | None:
         """How much each row counts, unless all count alike."""
-        tables = [self.labels] if self.labels and self.labels.weights is not None else self.tables
-        weights = np.concatenate([np.ones(len(one)) if one.weights is None else one.weights for one in tables])
+        weights = np.concatenate([np.ones(len(one)) if one.weights is None else one.weights for one in self.tables])
         return weights if np.ptp(weights) else None
 
     @property
@@ -105,10 +106,11 @@ def _read_with_targets(dataset: Dataset, paths: Mapping[str, Path], kind: Kind |
     table, y = _labelled_rows(table, target, dataset)
     _require_learnable(dataset, table, target.name, y)
     schema = infer_schema(table, table.find(target.name), dataset, kind, dataset.notation)
+    schema = _with_positions(schema, table, target.name, () if dataset.task == "regression" else y.tolist())
     X = schema.encode(table)
     if not dataset.test_file:
         return Labelled(X, y, schema, table.format, [table], groups=_group_codes(dataset, [table]))
-    test = schema.read(paths["test_file"], dataset.test_file, [target.name])
+    test = schema.seen_in(X).read(paths["test_file"], dataset.test_file, [target.name])
     known = tuple(np.unique(y).tolist())
     in_headers = test.format in _WITH_HEADERS and not dataset.target
     test_target = _header_classes(test, known) if in_headers else test.named(target.name)
@@ -163,10 +165,16 @@ def _read_matrix(dataset: Dataset, paths: Mapping[str, Path]) -> Labelled:
     rows = kept.columns[-1].cells
     layout, table = layout.model_copy(update={"used": rows.tolist()}), table.only(rows)
     schema = Schema(kind="matrix", features=[Feature(name="matrix")], missing=list(_missing(dataset)), matrix=layout)
-    X = schema.encode(table)
-    matrices.notify_if_reversed(table, X, dataset.holds)
-    matrices.notify_if_triangular(table, X)
+    if table.weights is not None or labels.weights is not None:
+        raise InputError(f"{table.path}: a matrix and its labels take no instance weights. Remove them.")
+    if not dataset.labels:
+        schema = _with_positions(schema, table, target.name, () if dataset.task == "regression" else y.tolist())
+    require_as_declared(str(table.path), X := schema.encode(table), dataset.holds)
     return Labelled(X, y, schema, table.format, [table], groups=_group_codes(dataset, [kept]), labels=kept)
+
+
+def _with_positions(schema: Schema, table: Table, target: str | None, classes: Collection[str]) -> Schema:
+    return schema.model_copy(update={"positions": positions_of(table, target, classes)})
 
 
 def _named_columns(dataset: Dataset) -> list[str]:
@@ -228,14 +236,17 @@ def _with_weight(table: Table) -> Table:
         return table
     if not (kept := table.weights > 0).any():
         raise InputError(f"{table.path}: every row has the weight 0. Give weight to some, or remove the weights.")
-    table.notify("each row counts in fitting and in scores as much as its weight says.")
+    table.notify("its rows have instance weights.")
     if not kept.all():
         table.notify(f"left out {(~kept).sum()} row(s) of weight 0, the first at line {table.lines[kept.argmin()]}.")
     return table.only(kept) if not kept.all() else table
 
 
 def _require_learnable(dataset: Dataset, table: Table, name: str, y: np.ndarray) -> None:
-    (require_spread if dataset.task == "regression" else require_classes)(table, name, y)
+    if dataset.task == "regression":
+        require_spread(table, name, y)
+    else:
+        require_classes(table, name, y, as_told="task" in dataset.model_fields_set)
 
 
 def _targets(dataset: Dataset) -> str:
@@ -249,21 +260,23 @@ def _read_classes(dataset: Dataset, paths: Mapping[str, Path], kind: Kind | None
     tables = list(map(_with_weight, tables))
     dataset = _without_groups(dataset, tables[0], None)
     whole = tables[0] if kind == "series" else _stacked(tables[:n_files])
-    schema = infer_schema(whole, None, dataset, kind, dataset.notation)
+    schema = _with_positions(infer_schema(whole, None, dataset, kind, dataset.notation), whole, None, ())
+    tables = list(map(schema.aligned, tables))
     y = np.repeat(label_array([label for label, _, _ in roles]), [len(table) for table in tables])
     X = np.concatenate([schema.encode(table) for table in tables])
-    test = tables[n_files:]
+    if (test := tables[n_files:]) and schema.kind == "vectors":  # together, since a gap may go with one class
+        schema.seen_in(X[: -sum(map(len, test))]).require_values(_stacked(test, schema.names))
     return Labelled(X, y, schema, "files", tables, sum(map(len, test)), _group_codes(dataset, tables, test))
 
 
-def _stacked(tables: list[Table]) -> Table:
+def _stacked(tables: list[Table], names: Collection[str] = ()) -> Table:
     """All classes together, since one class alone may lack a category or hold a column constant."""
     first, columns = tables[0], []
     if own_items(first):
         return first
     if first.format == "libsvm":  # a file lacks the last indices if they are 0 throughout its class
         first = max(tables, key=lambda table: len(table.columns))
-    for column in first.columns:
+    for column in map(first.named, names) if names else first.columns:
         if column.names_rows and not all(table.find(column.name) for table in tables):
             continue
         cells = [cell for table in tables for cell in table.named(column.name).texts()]

@@ -147,17 +147,3 @@ def read_matrix(table: Table, layout: MatrixLayout, missing: Collection[str]) ->
         row, column = gaps[0]
         raise InputError(f"{table.place(row, columns[column])}: the value is missing. Fill in the whole matrix.")
     return as_likeness(values, layout.holds)
-
-
-def notify_if_reversed(table: Table, likeness: Floats, holds: Holds) -> None:
-    if np.mean(likeness.diagonal() < np.median(likeness, axis=1)) > 0.9:
-        other = "distances" if holds == "similarities" else "similarities"
-        table.notify(
-            f"as {holds}, these values make items less like themselves than like most others. If they are {other}, "
-            f"set holds to {quoted(other)}."
-        )
-
-
-def notify_if_triangular(table: Table, likeness: Floats) -> None:
-    if np.tril(likeness, -1).any() != np.triu(likeness, 1).any():
-        table.notify("all values on one side of the diagonal are 0. If it is half of a symmetric matrix, fill it in.")

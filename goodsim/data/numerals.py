@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 import numpy as np
 
-from goodsim.data.formats.table import Column, Table, quoted
+from goodsim.data.formats.table import Column, Table, number_as_text, quoted
 from goodsim.support.arrays import Floats
 from goodsim.support.errors import InputError
 
@@ -38,6 +38,13 @@ def holds_numbers(column: Column, missing: Collection[str]) -> bool:
     if sum(bool(re.fullmatch(r"0\d+", cell)) for cell in cells) and all(map(str.isalnum, cells)):
         return False  # codes such as 007
     return 2 * sum(any(_readings(cell)) or bool(_WITH_UNIT.fullmatch(cell)) for cell in cells) >= max(len(cells), 1)
+
+
+def holds_no_value(column: Column, missing: Collection[str]) -> bool:
+    """Whether each cell of a column of numbers is a gap."""
+    codes = {parse_number(text) for text in missing} - {None}
+    cells = map(number_as_text, column.cells.tolist()) if column.holds_floats else column.cells
+    return all(_is_missing(cell, missing) or parse_number(cell) in codes for cell in cells)
 
 
 def read_numbers(

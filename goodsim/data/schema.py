@@ -1,7 +1,7 @@
 """What a table's columns mean. It is settled once, on the training file, and then applied to any other by name."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal
@@ -20,7 +20,8 @@ from goodsim.data.items import (
 )
 from goodsim.data.kinds import described_series
 from goodsim.data.matrices import MatrixLayout, read_matrix, read_matrix_table
-from goodsim.data.numerals import MISSING, holds_numbers, read_numbers
+from goodsim.data.numerals import MISSING, holds_no_value, holds_numbers, read_numbers
+from goodsim.data.positions import Positions
 from goodsim.data.readers import read_table
 from goodsim.data.series import SeriesLayout, layout_of_cells, layout_of_columns, read_series
 from goodsim.data.spec import Columns, Kind, Notation, Reading
@@ -31,6 +32,9 @@ from goodsim.support.model import Strict
 
 Role = Literal["number", "category", "text", "id", "row names", "empty"]
 _FEW_VALUES = 20
+# In fewer rows, or where the training rows make it likelier, a column without one known value is ordinary.
+_FEWEST_TO_MISS = 5
+_UNLIKELY = 1e-3
 _ID_NAME = re.compile(
     r"(?i:(.*[\W_])?(id|uuid)|id[\W_].*|index|row|#)|.*[a-z]I[dD]"
     # What pandas and R call row names that have been through a file.
@@ -44,6 +48,8 @@ class Feature(Strict):
     name: str
     categories: list[str] | None = None
     exact: bool = False
+    #: The share of the training rows in which it told nothing: a gap, or a category that no other row has.
+    blank_share: float = 0.0
 
 
 class Schema(Strict):
@@ -57,6 +63,8 @@ class Schema(Strict):
     letter_case: LetterCase | None = None
     series: SeriesLayout | None = None
     matrix: MatrixLayout | None = None
+    #: Of a training file with no header.
+    positions: Positions | None = None
 
     @property
     def names(self) -> list[str]:
@@ -76,12 +84,42 @@ class Schema(Strict):
         return tuple(index for index, (_, category) in enumerate(self.expanded) if category is not None)
 
     def read(self, path: Path, reading: Reading | None = None, also: Iterable[str] = ()) -> Table:
-        """A file of further rows. `also` are columns that it has beside the schema's."""
+        """A file of further rows, unless its columns are shifted or void. It has `also` beside the schema's."""
         if self.matrix:
-            return read_matrix_table(path, reading, self.matrix.names if self.matrix.has_header else ())
-        if self.series and self.series.channels:
-            return read_table(path, reading, [*also, *self.series.channels[0], *self.series.left_out])
-        return read_table(path, reading, [*also, *self.names], items=self.kind != "vectors" and not also)
+            table = read_matrix_table(path, reading, self.matrix.names if self.matrix.has_header else ())
+        elif self.series and self.series.channels:
+            table = read_table(path, reading, [*also, *self.series.channels[0], *self.series.left_out])
+        else:
+            table = read_table(path, reading, [*also, *self.names], items=self.kind != "vectors" and not also)
+        self.require_values(table := self.aligned(table))
+        return table
+
+    def aligned(self, table: Table) -> Table:
+        if not self.positions or own_items(table):
+            return table
+        # Matrices and wide series have rules of their own for other widths, since series may differ in length.
+        if (self.matrix or (self.series and self.series.channels)) and table.width != self.positions.width:
+            return table
+        return self.positions.aligned(table, self.names, self.missing)
+
+    def require_values(self, table: Table) -> None:
+        """Refuse a column that is wholly empty or wholly unseen, since every answer would rest on a guess."""
+        if len(table) < _FEWEST_TO_MISS or self.kind not in ("vectors", "strings"):
+            return
+        missing = self.missing if self.kind == "vectors" else []
+        for feature in self.features:
+            column = own_items(table) or table.find(feature.name)
+            if column is None or feature.blank_share ** len(table) > _UNLIKELY:
+                continue
+            if self.kind == "vectors" and feature.categories is None:
+                cause = "is empty" if holds_no_value(column, missing) else None
+            else:
+                cause = _why_void(column, feature, missing)
+            if cause:
+                raise InputError(
+                    f"{table.path}: the model uses column {quoted(column.name)}, which in all {len(table)} rows "
+                    f"{cause}. Give it values like those of the training file, or fit again with it under --ignore."
+                )
 
     def described(self, row: Any) -> str:
         """One item in a line of text."""
@@ -122,19 +160,11 @@ class Schema(Strict):
         return self.seen_in(X[rows])
 
     def seen_in(self, X: np.ndarray) -> "Schema":
-        """Without the categories that none of these rows has."""
+        """Without the categories that none of these rows has, and with how often they leave each column blank."""
         if self.kind != "vectors":
             return self
-        seen = {column for index, column in enumerate(self.expanded) if X[:, index].any()}
-        features = [
-            feature.model_copy(
-                update={"categories": [one for one in feature.categories if (feature.name, one) in seen]}
-            )
-            if feature.categories
-            else feature
-            for feature in self.features
-        ]
-        return self.model_copy(update={"features": features})
+        ends = np.cumsum([1 if one.categories is None else len(one.categories) for one in self.features])
+        return self.model_copy(update={"features": list(map(_seen_in, self.features, np.split(X, ends[:-1], axis=1)))})
 
     def _indicators(self, table: Table, column: Column, feature: Feature) -> Floats:
         categories = feature.categories or []
@@ -145,6 +175,30 @@ class Schema(Strict):
             table.notify(f"{n_gaps} missing cell(s) in {quoted(column.name)} count as none of its categories.")
         codes = {category: code for code, category in enumerate(categories)}
         return (np.array([codes.get(cell, -1) for cell in cells])[:, None] == np.arange(len(categories))).astype(float)
+
+
+def _seen_in(feature: Feature, values: Floats) -> Feature:
+    if feature.categories is None:
+        known = values[~np.isnan(values)]
+        n_telling = len(known) if len(known) and np.ptp(known) else 0  # a constant is no loss
+        return feature.model_copy(update={"blank_share": 1 - n_telling / len(values)})
+    sizes = values.sum(axis=0)
+    seen = [category for category, size in zip(feature.categories, sizes, strict=True) if size]
+    share = 1 - float(sizes[sizes > 1].sum()) / len(values)
+    return feature.model_copy(update={"categories": seen, "blank_share": share})
+
+
+def _why_void(column: Column, feature: Feature, missing: Collection[str]) -> str | None:
+    cells = set(column.texts())
+    if feature.categories is not None:
+        known = {identity(category, feature.exact) for category in feature.categories}
+        if any(identity(cell, feature.exact) in known for cell in cells):
+            return None
+    if not (filled := sorted(cells - {"", *missing})):
+        return "is empty"
+    if feature.categories is None:
+        return None
+    return f"holds none of the categories {listed(feature.categories)}, but {listed(filled)}"
 
 
 def infer_schema(
@@ -181,10 +235,12 @@ def infer_schema(
     holds_items = chosen or (not used if texts else lone and _is_free_text(lone))
     if kind in ("strings", "trees") or (kind is None and holds_items):
         chosen = chosen or _only(table, texts or used or candidates)
+        if (kind := kind or kind_of_items(table, chosen, notation)) == "series":
+            return _of_series(table, candidates, chosen, [], missing)
         if others := [column.name for column in candidates if column is not chosen and not own_items(table)]:
             table.notify(f"learning from column {quoted(chosen.name)} alone; left out {listed(others)}.")
-        kind = kind or kind_of_items(table, chosen, notation)
-        case, features = case_of_sequences(table, chosen) if kind == "strings" else None, [Feature(name=chosen.name)]
+        case = case_of_sequences(table, chosen, options.match_case) if kind == "strings" else None
+        features = [Feature(name=chosen.name)]
         return Schema(kind=kind, features=features, notation=notation, missing=missing, letter_case=case)
     if not used or chosen:
         way_out = "Set kind to strings or trees." if texts or chosen else "Check the separator, target and ignore."

@@ -10,7 +10,9 @@ from pydantic import (
     Field,
     PositiveFloat,
     PositiveInt,
+    SerializerFunctionWrapHandler,
     StringConstraints,
+    model_serializer,
     model_validator,
 )
 
@@ -214,6 +216,11 @@ class Dataset(Columns):
         elif self.split.similarity:
             raise ValueError("a matrix has no similarity to learn, so leave split.similarity out")
         return self
+
+    @model_serializer(mode="wrap")
+    def _without_unstated_task(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        """So that a job, which gets the data set as JSON, still knows whether the user named the task."""
+        return {key: value for key, value in dump(self).items() if key != "task" or key in self.model_fields_set}
 
     @property
     def has_given_test(self) -> bool:

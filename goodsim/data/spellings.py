@@ -6,11 +6,11 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from goodsim.data.formats.table import Column, Table, folded, quoted
-from goodsim.data.numerals import holds_numbers, parse_number
+from goodsim.data.numerals import parse_number
+from goodsim.data.quantities import FEW_CLASSES, refuse_quantity
 from goodsim.support.errors import InputError
 
 MAX_VALUES = 1000
-_FEW_CLASSES = 20
 _SHORT_LABEL = 40
 
 
@@ -68,20 +68,23 @@ def read_labels(
     return table, labels
 
 
-def require_classes(table: Table, name: str, labels: np.ndarray) -> None:
+def require_classes(table: Table, name: str, labels: np.ndarray, *, as_told: bool) -> None:
+    """`as_told` is whether the user said that they are classes."""
     sizes = Counter(labels.tolist())
     place = f"{table.path}, column {quoted(name)}"
     if len(sizes) < 2:
         raise InputError(f"{place}: it holds one class only, {quoted(labels[0])}. Add another, or set target.")
-    if len(sizes) > min(MAX_VALUES, max(_FEW_CLASSES, len(labels) / 2)):
+    if not as_told and not table.named(name).nominal:
+        refuse_quantity(place, labels)
+    if len(sizes) > MAX_VALUES:
+        raise InputError(
+            f"{place}: {len(sizes)} different values are too many for classes, of which {MAX_VALUES} are the limit. "
+            "Set target to the column of classes or, to predict numbers, pass --task regression."
+        )
+    if not as_told and len(sizes) > max(FEW_CLASSES, len(labels) / 2):
         raise InputError(
             f"{place}: {len(sizes)} different values in {len(labels)} rows are too many for classes. "
-            "Set target to the column of classes or, to predict numbers, set task to regression."
-        )
-    if len(sizes) > _FEW_CLASSES and holds_numbers(table.named(name), ()):
-        table.notify(
-            f"column {quoted(name)} holds {len(sizes)} different numbers, and looks like a regression target. Each "
-            "number is taken as a class of its own. To predict the numbers, set task to regression."
+            "Set target to the column of classes or, if this is it, pass --task classification."
         )
     for label in [label for label, size in sizes.items() if size == 1][:5]:
         line = table.lines[labels.tolist().index(label)]

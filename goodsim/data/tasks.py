@@ -43,6 +43,8 @@ class Classification(Task):
     default_metric = "accuracy"
 
     def validate(self, y: Any, n_rows: int, dataset: Dataset) -> np.ndarray:
+        if (values := np.asarray(y)).dtype.kind == "f" and np.isfinite(values).all() and (values % 1).any():
+            y = values.astype(str)  # as a file's would be, since scikit-learn takes no fractions for classes
         classes, codes = encode_labels(dataset, y, n_rows)
         return classes[codes]
 

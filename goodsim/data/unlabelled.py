@@ -11,6 +11,7 @@ from goodsim.data.readers import read_table
 from goodsim.data.schema import Feature, Schema, infer_schema
 from goodsim.data.spec import Dataset, Kind
 from goodsim.support.errors import InputError
+from goodsim.support.likeness import require_as_declared
 
 _TOTALS = ("total", "totals", "sum", "mean", "average")
 
@@ -23,7 +24,7 @@ def read_unlabelled(dataset: Dataset, path: Path, kind: Kind | None = None) -> t
         layout = matrices.layout_of(table, dataset.holds, [table.column(name).name for name in dataset.ignore])
         missing = list(MISSING) if dataset.missing is None else dataset.missing
         schema = Schema(kind="matrix", features=[Feature(name="matrix")], missing=missing, matrix=layout)
-        matrices.notify_if_reversed(table, X := schema.encode(table), dataset.holds)
+        require_as_declared(str(path), X := schema.encode(table), dataset.holds)
         return X, schema, table
     names = [dataset.column] if dataset.column else []
     table = read_table(path, dataset.file, [*names, *dataset.ignore], items=kind != "vectors" and not names)

@@ -96,7 +96,8 @@ class Model:
         """The same model, with its strings or trees under another name."""
         if self.schema.kind in ("vectors", "matrix"):
             raise InputError(f"--column: this model reads {listed(self.schema.names)} by name. Rename the columns.")
-        return replace(self, schema=self.schema.model_copy(update={"features": [Feature(name=column)]}))
+        changes = {"features": [Feature(name=column)], "positions": None}
+        return replace(self, schema=self.schema.model_copy(update=changes))
 
     def read(self, path: Path | str, reading: Reading | None = None) -> Table:
         return self.schema.read(Path(path), reading)

@@ -10,6 +10,7 @@ import numpy as np
 from goodsim.similarities.base import Similarity
 from goodsim.support.arrays import Floats, dense
 from goodsim.support.errors import InputError
+from goodsim.support.likeness import require_likeness
 from goodsim.support.validation import require_choice
 
 _ITEMS_FOR_SCALE = 100
@@ -52,6 +53,9 @@ class FunctionSimilarity(Similarity):
         items = _items(X)
         sample = items[:: -(-len(items) // _ITEMS_FOR_SCALE)]
         values = self._values(sample, sample)
+        other = "similarity" if self.returns == "distance" else "distance"
+        way_out = f"If it gives a {other}, pass --returns {other} (in a config, returns: {other})."
+        require_likeness(f"{self._name}, as a {self.returns}", -values if other == "similarity" else values, way_out)
         low, high = float(values.min()), float(values.max())
         self.centre_, self.radius_ = (low + high) / 2, (high - low) / 2 or 1.0
         return self

@@ -8,6 +8,7 @@ from sklearn.utils import Tags
 from goodsim.similarities.base import VectorSimilarity
 from goodsim.support.arrays import Floats
 from goodsim.support.errors import InputError
+from goodsim.support.likeness import require_likeness
 
 
 class Precomputed(VectorSimilarity):
@@ -38,6 +39,7 @@ class Precomputed(VectorSimilarity):
             raise InputError(
                 f"Precomputed: X has shape {X.shape}. Give a column for each training row, in their order."
             )
+        require_likeness("Precomputed", X)
         low, high = float(X.min()), float(X.max())
         self.centre_, self.radius_ = (low + high) / 2, (high - low) / 2 or 1.0
         return self

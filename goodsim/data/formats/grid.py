@@ -65,6 +65,7 @@ def tabulate(
         lines=np.array([row.line for row in body]),
         passed_over=_passed_over(format, rows, first, body),
         has_short_header=short is not None,
+        width=None if header else len(first.cells),
     )
 
 

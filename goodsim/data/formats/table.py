@@ -49,6 +49,8 @@ class Table:
     passed_over: tuple[int, ...] = ()
     #: Whether the header has no cell above the row names, as R writes it.
     has_short_header: bool = False
+    #: The cells in a row, if no header names them. Columns that are empty throughout count, and are not in `columns`.
+    width: int | None = None
     #: gzip, bzip2 or xz, if the file was packed.
     packing: str | None = None
     #: How much each row counts, if the file says so.

@@ -37,5 +37,6 @@ def read_ts(path: Path, text: str) -> Table:
             raise InputError(f"{path}, line {number}: the series has no class, or is cut short. End it with :CLASS.")
         if declared and label.strip().lower() not in declared:
             raise InputError(f"{path}, line {number}: @classLabel does not list {quoted(label)}. Mend either.")
-    columns = [text_column("series", (part[0] for part in parts)), text_column("class", (part[2] for part in parts))]
-    return Table(path, "ts", columns, lines)
+    are_numbered = bool(declared) and all(map(str.isdecimal, declared))  # and yet no quantity
+    labels = text_column("class", (part[2] for part in parts), nominal=are_numbered)
+    return Table(path, "ts", [text_column("series", (part[0] for part in parts)), labels], lines)
