@@ -105,9 +105,9 @@ _thread = threading.local()
 
 @contextmanager
 def watching(folder: Path) -> Iterator[None]:
-    """Note in the folder of a job what the block reads. Enter it before the job is parsed, which may import code."""
+    """Note in the folder of a job what the block reads. Enter it before the job is parsed."""
     global _watch
-    job, home, outer = json.loads((folder / JOB_FILE).read_bytes()), Path.cwd(), _watch
+    job, home, outer = _unparsed(folder), Path.cwd(), _watch
     watch = _Watch(home, home / folder / NOTES / f"{uuid.uuid4().hex}.jsonl", job["roots"])
     # A module is imported once in a process, and may remember what it read for an earlier job.
     if job["sources"] and (earlier := _earlier.get(home)):
@@ -127,6 +127,15 @@ def watching(folder: Path) -> Iterator[None]:
             yield
         finally:
             _watch = outer
+
+
+def runs_users_code(folder: Path) -> bool:
+    return bool(_unparsed(folder)["sources"])
+
+
+def _unparsed(folder: Path) -> Any:
+    """To parse a job may import the user's code."""
+    return json.loads((folder / JOB_FILE).read_bytes())
 
 
 def _parameters(entry: Any, *, is_inside: bool = False) -> Iterator[str]:

@@ -1,0 +1,6 @@
+import pandas as pd
+
+
+def rows(path):
+    t = pd.read_csv(path)
+    return t[["a", "b"]].values, t["y"].values
