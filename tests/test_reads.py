@@ -2,6 +2,8 @@
 
 import multiprocessing
 import os
+import py_compile
+import runpy
 import shutil
 import sys
 from concurrent.futures import ProcessPoolExecutor
@@ -9,9 +11,9 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from shipped import ROOT
 from studies import goodsim, runs
 
-import goodsim as package
 from goodsim import ITML  # noqa: F401  (imported once, and not in each fork)
 from goodsim.cli import steps
 from goodsim.planning import digests, running  # noqa: F401
@@ -134,8 +136,6 @@ def test_what_jobs_write_themselves_outdates_nothing(code):
 
 
 def test_old_bytecode_does_not_hide_an_edit_of_equal_length_and_time(files):
-    import py_compile
-
     py_compile.compile("lib/util.py")
     times = (path := Path("lib/util.py")).stat()
     path.write_text("a = 2\n")
@@ -149,6 +149,18 @@ def test_a_read_before_a_crash_counts(files):
         after("open(CSV)\nos._exit(1)")
     Path("in/t.csv").write_text("a\n2\n")
     assert not is_current()
+
+
+def imported_in_the_checkout(folder):
+    os.chdir(ROOT)
+    write_text(folder / "job.json", '{"roots": [], "sources": {}}')
+    with watching(folder):
+        runpy.run_path(str(ROOT / "goodsim/support/errors.py"))
+
+
+def test_goodsim_in_the_folder_of_the_run_is_not_taken_for_the_users_code(tmp_path):
+    apart(imported_in_the_checkout, tmp_path)
+    assert not any("errors.py" in path.read_text() for path in tmp_path.glob("reads/*"))
 
 
 def called_twice(second):
@@ -228,7 +240,7 @@ def test_in_one_pack_each_file_refits_just_what_read_it():
 
 
 def test_a_second_run_gives_the_scores_of_the_new_files_and_loses_no_file_of_the_users(tmp_path):
-    folder = shutil.copytree(Path(package.__file__).parents[1] / "tests/cases/stale", tmp_path / "stale")
+    folder = shutil.copytree(ROOT / "tests/cases/stale", tmp_path / "stale")
 
     def scores():
         return pd.DataFrame(runs(folder, "e")).astype({"accuracy": float}).groupby(["dataset", "method"])["accuracy"]

@@ -24,7 +24,8 @@ from goodsim.planning.digests import PACKAGE, roots_of_file
 from goodsim.planning.jobs import JOB_FILE
 from goodsim.planning.reads import LIBRARY, LISTED, NAMED, NOTES, READ, REMOVED, WORK, Note, state_of, written_mark
 
-_SYSTEM = ("/proc", "/sys", "/etc", "/lib", "/usr/lib", "/usr/share", sysconfig.get_path("stdlib"), str(PACKAGE))
+_LIBRARIES = (sysconfig.get_path("stdlib"), PACKAGE)  # which may lie in the folder of the run
+_SYSTEM = ("/proc", "/sys", "/etc", "/lib", "/usr/lib", "/usr/share")
 _INSTALLED = {"site-packages", "dist-packages", "__pycache__", ".snakemake"}
 _IMPORT_SYSTEM = ("importlib._bootstrap", "_frozen_importlib", "importlib.metadata", "zipimport")
 #: These raise no audit event. Arrow and polars call `expanduser` on a path before their compiled code opens it.
@@ -44,7 +45,9 @@ class _Watch:
         """The name under which a path is noted, or None if it is not the user's."""
         if not isinstance(given, str | bytes | os.PathLike):
             return None
-        path = Path(given := os.fsdecode(given)).absolute()
+        path = Path(os.fsdecode(given)).absolute()
+        if any(map(path.is_relative_to, _LIBRARIES)):
+            return None
         if path.is_relative_to(self.home):
             path = path.relative_to(self.home)
         elif any(map(path.is_relative_to, _SYSTEM)):
@@ -166,9 +169,8 @@ class _Finder:
 def _announced(event: str, function: Callable[..., Any]) -> Callable[..., Any]:
     @wraps(function)
     def announcing(path: Any, *others: Any, **named: Any) -> Any:
-        result = function(path) if event == "expanduser" else path
         if named.get("dir_fd") is None:
-            _hear(event, (result,))
+            _hear(event, (function(path) if event == "expanduser" else path,))
         return function(path, *others, **named)
 
     return announcing
