@@ -11,11 +11,13 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+import yaml
 from shipped import ROOT
 from studies import goodsim, runs
 
 from goodsim import ITML  # noqa: F401  (imported once, and not in each fork)
 from goodsim.cli import steps
+from goodsim.cli.studies import write_comparison
 from goodsim.planning import digests, running  # noqa: F401
 from goodsim.planning.config import parse_config
 from goodsim.planning.jobs import PackJob
@@ -193,7 +195,7 @@ PARTS = {
     "splitter": "def f(): return KFold(2, shuffle=True, random_state=read())",
     "first": "COLUMN = read()\ndef f(x, z): return -abs(x[COLUMN] - z[COLUMN])",
     "second": "from functools import cache\nread = cache(read)\ndef f(x, z): return -abs(x[read()] - z[read()])",
-    "scorer": "def f(y_true, y_pred): return np.mean(y_true == y_pred) / (1 + read())",
+    "scorer": "def f(model, X, y): return np.mean(model.predict(X) == y) / (1 + read())",
 }
 
 
@@ -237,6 +239,16 @@ def test_in_one_pack_each_file_refits_just_what_read_it():
     }.items():
         Path(f"{name}.txt").write_text("1")
         assert refitted() == expected, name
+
+
+def test_compare_studies_the_file_that_it_is_given_whatever_became_of_earlier_copies():
+    for text in ("first", "second", "second"):
+        Path("t.csv").write_text(text)
+        write_comparison(Path("out"), {"file": {"path": "t.csv"}}, {"logistic": {}}, 2)
+        copy = Path("out", yaml.safe_load(Path("out/study.yaml").read_text())["datasets"]["t"]["file"]["path"])
+        assert copy.read_text() == text
+        copy.write_text("edited")
+    assert [path.read_text() for path in Path("out/data").rglob("t.csv")] == ["edited"] * 3
 
 
 def test_a_second_run_gives_the_scores_of_the_new_files_and_loses_no_file_of_the_users(tmp_path):

@@ -1,9 +1,12 @@
 """The steps that rules call. Each reads the job.json beside its output. Imports are late, to keep small jobs quick."""
 
+import shutil
+import sys
 import time
 import traceback
 from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
+from functools import partial
 from itertools import filterfalse
 from pathlib import Path
 from typing import TypeVar
@@ -24,8 +27,10 @@ from goodsim.planning.jobs import (
     is_done,
     splits_of,
 )
+from goodsim.planning.watch import runs_users_code, watching
 from goodsim.support.errors import InputError
 from goodsim.support.files import file_sha256, write_text
+from goodsim.support.owned import RECORDS, REPORT, delivering
 
 steps = typer.Typer(help="The steps of the workflow's rules.")
 AnyJob = TypeVar("AnyJob", bound=Job)
@@ -56,7 +61,8 @@ def download(marker: Path) -> None:
 def prepare(output: Path) -> None:
     from goodsim.planning.running import prepare_batch
 
-    prepare_batch(_job(DataJob, output.parent), output)
+    with watching(output.parent):
+        prepare_batch(_job(DataJob, output.parent), output)
 
 
 @steps.command()
@@ -68,24 +74,37 @@ def fit(splits: Path, output: Path) -> None:
 def _fit(splits: Path, output: Path, worker: Worker) -> None:
     from goodsim.planning.running import fit_batch
 
-    fit_batch(_job(FitJob, output.parent), splits, output, worker)
+    with watching(output.parent):
+        fit_batch(_job(FitJob, output.parent), splits, output, worker)
 
 
 @steps.command()
 def pack(marker: Path) -> None:
     """A batch that cannot be done does not stop the others. Those that a first try finished are kept."""
+    import goodsim.planning.running  # noqa: F401  (once for all the processes that are forked from this one)
+
     faults = []
     with Worker() as worker:
         for batch in filterfalse(is_done, _job(PackJob, marker.parent).batches):
             try:
                 if not (splits := splits_of(batch)).exists():
-                    _logged(splits, prepare, splits)
-                _logged(batch, _fit, splits, batch, worker)
+                    _logged(splits, _apart(splits, prepare) or prepare, splits)
+                _logged(batch, _apart(batch, fit) or partial(_fit, worker=worker), splits, batch)
             except InputError as error:
                 faults.append(str(error))
     if faults:
         raise InputError("\n".join(dict.fromkeys(faults)))
     write_text(marker, "")
+
+
+def _apart(output: Path, step: Callable[..., None]) -> Callable[..., None] | None:
+    """The step in a process of its own, if it runs the user's code, so that its reads are not taken for others'."""
+
+    def run(*arguments: object) -> None:
+        with Worker() as worker:
+            worker.call(step, *arguments, log=output.with_suffix(".log"))
+
+    return run if runs_users_code(output.parent) else None
 
 
 def _logged(output: Path, step: Callable[..., None], *arguments: object) -> None:
@@ -105,7 +124,8 @@ def _logged(output: Path, step: Callable[..., None], *arguments: object) -> None
 def study(output: Path) -> None:
     from goodsim.planning.running import study_batch
 
-    study_batch(_job(StudyJob, output.parent), output)
+    with watching(output.parent):
+        study_batch(_job(StudyJob, output.parent), output)
 
 
 @steps.command()
@@ -131,7 +151,8 @@ def records(stamp: Path, runs: Path) -> None:
     # As the jobs found it, which may have run on other nodes, or on an earlier day.
     machines = [record.pop("machine") for record in found if "machine" in record]
     machine = {key: "; ".join(sorted({one[key] for one in machines})) for key in ("blas", "cpu")}
-    write_results(runs.parent, found, job.manifest | {"machine": machine})
+    with delivering(runs.parent, RECORDS) as fresh:
+        write_results(fresh, found, job.manifest | {"machine": machine})
 
 
 def _wait_for(batch: Path) -> None:
@@ -160,9 +181,10 @@ def recheck(output: Path) -> None:
     from goodsim.report.results import Results
 
     one_thread()
-    job = _job(VerifyJob, output.parent)
-    published = Results.read(job.published)
-    write_batch(output, recheck_sample(job, published.runs, published.manifest))
+    with watching(output.parent):
+        job = _job(VerifyJob, output.parent)
+        published = Results.read(job.published)
+        write_batch(output, recheck_sample(job, published.runs, published.manifest))
 
 
 @steps.command()
@@ -174,8 +196,12 @@ def verify(checks: list[Path]) -> None:
 
 
 @steps.command()
-def summary(runs: Path, output: Path) -> None:
+def summary(runs: Path, output: Path, drawn: list[Path]) -> None:
+    """Put the folders that were drawn beside the records, with a page that joins them."""
     from goodsim.report.summary import summarise
 
-    summarise(runs.parent, output)
+    with redirect_stderr(sys.stdout), delivering(output.parent, REPORT) as fresh:  # a notice is not for the log
+        for folder in drawn:
+            shutil.copytree(folder, fresh / folder.name, ignore=shutil.ignore_patterns(".snakemake_timestamp"))
+        summarise(runs.parent, fresh / output.name)
     print(f"Done. Start at {output}; the tables and figures are beside it.")

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -77,9 +78,14 @@ def _is_as_written(study: Path) -> bool:
 
 def _free_name(folder: Path, original: Path, taken: set[Path]) -> Path:
     """A changed file, or a second of the same name, gets a folder of its own, so that no copy is lost."""
-    plain, digest = Path("data") / original.name, file_sha256(original)
-    is_free = plain not in taken and (not (folder / plain).exists() or file_sha256(folder / plain) == digest)
-    return plain if is_free else Path("data") / digest[:12] / original.name
+    digest = file_sha256(original)
+    subfolders = chain(["", digest[:12]], (f"{digest[:12]}-{n}" for n in count(2)))
+    names = (Path("data", subfolder, original.name) for subfolder in subfolders)
+    return next(
+        name
+        for name in names
+        if name not in taken and (not (folder / name).exists() or file_sha256(folder / name) == digest)
+    )
 
 
 def from_anywhere(name: str) -> str:

@@ -1,7 +1,8 @@
 """Turn an experiment into the files that Snakemake must make.
 
 A job's folder is named for a digest of all that its numbers depend on. So a change reruns exactly the jobs that it
-touches, experiments share the jobs that they have in common, and no stale file is ever asked for.
+touches, experiments share the jobs that they have in common, and no stale file is ever asked for. The files that
+only a running job can name are left to `reads`.
 """
 
 import platform
@@ -19,6 +20,7 @@ from goodsim.planning.config import Config
 from goodsim.planning.digests import fitting_digest, library_versions, report_digest
 from goodsim.planning.jobs import DataJob, DownloadJob, FitJob, FittingJob, Job, RecordsJob, StudyJob, seeds_of
 from goodsim.planning.preflight import folder_for
+from goodsim.planning.reads import WORK, Reads
 from goodsim.protocol.method import Method
 from goodsim.protocol.parts import PREDICTORS, REGRESSORS, SPACES
 from goodsim.protocol.scores import scores_named
@@ -28,8 +30,6 @@ from goodsim.support.errors import InputError
 from goodsim.support.files import file_sha256, short_digest
 from goodsim.support.imports import resolve
 
-RESULTS = Path("results")
-WORK = RESULTS / "_work"
 _COSMETIC = {"label", "note", "compare_with"}
 # A comment changes these, or nothing that the code's digest does not show.
 _UNNAMED: dict[str, Any] = {"roots": True, "modules": True, "text_digest": True}
@@ -49,6 +49,7 @@ class Plan:
         self.downloads: dict[Path, DownloadJob] = {}
         self._data_jobs: dict[str, tuple[Path, DataJob]] = {}
         self._roots: set[str] = set()
+        self._reads = Reads()
         #: For each batch, a guess. `sized` holds the batches of fits whose number of rows is known.
         self.seconds: dict[Path, float] = {}
         self.sized: set[Path] = set()
@@ -109,7 +110,7 @@ class Plan:
             )
             described = dataset.model_dump(mode="json", exclude=_COSMETIC)
             digest = short_digest(described, [*contents.values()], job.sources, job.code_digest)
-            self._data_jobs[name] = self._written(job, WORK / "fits" / f"{name}.{digest}"), job
+            self._data_jobs[name] = self._written(job, self._reads.current(WORK / "fits" / f"{name}.{digest}")), job
         return self._data_jobs[name]
 
     def _download(self, source: Source, dataset: str) -> DownloadJob:
@@ -139,7 +140,8 @@ class Plan:
             job, folder = self._fit_job(name, method_name, n_splits)
             job = job.model_copy(update={"time_limit": self.config.time_limit})
             data = self._data(name)[1]
-            if rival := self._rival_of(method, name):
+            # With code of the user's, a job tunes its rival itself, and so sees the files that the rival reads.
+            if not job.sources and (rival := self._rival_of(method, name)):
                 job = job.model_copy(update={"rival": self._fit_job(name, rival, n_splits)[1]})
             n_own = min(n_splits, experiment.fewer_splits.get(name, {}).get(method_name, n_splits))
             n_rows = estimates.training_rows(data, list(self.downloads.values()))
@@ -168,7 +170,7 @@ class Plan:
             **code_fields([*method_code(method, known), *(one for one in experiment.metrics if ":" in one)]),
         )
         digest = short_digest(job.model_dump(mode="json", exclude=_UNNAMED | {"method": _COSMETIC}))
-        return job, self._data(dataset)[0] / f"{name}.{digest}"
+        return job, self._reads.current(self._data(dataset)[0] / f"{name}.{digest}")
 
     def _rival_of(self, method: Method, dataset: str) -> str | None:
         """The method of this experiment that sets the budget, so that it need not be tuned twice."""
@@ -205,7 +207,7 @@ class Plan:
             **code_fields(code),
         )
         named = job.model_dump(mode="json", exclude=_UNNAMED | {"data": True, "study": {"repeats"}})
-        folder = WORK / "studies" / f"{name}.{short_digest(named, str(data_folder))}"
+        folder = self._reads.current(WORK / "studies" / f"{name}.{short_digest(named, str(data_folder))}")
         return self._blocks(self._written(job, folder), study.repeats, estimates.STUDY_SECONDS)
 
     def _metrics(self, dataset: str) -> list[str]:

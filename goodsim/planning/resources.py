@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from goodsim.planning.jobs import DataJob, FitJob, PackJob, StudyJob
-from goodsim.planning.plan import WORK
+from goodsim.planning.reads import WORK
 
 _BASE_MB = 2000  # the libraries, and the largest KPCA sample
 _BASE_MINUTES = 10  # start-up, and compiling the kernels on a read-only install

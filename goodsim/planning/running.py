@@ -13,6 +13,7 @@ from goodsim.planning import progress
 from goodsim.planning.isolation import TimeLimitError, Worker, WorkerKilledError, WorkerLostError
 from goodsim.planning.jobs import DataJob, FitJob, StudyJob
 from goodsim.planning.jobs import seeds_of as seeds_of
+from goodsim.planning.watch import watching
 from goodsim.protocol.evaluation import evaluate
 from goodsim.protocol.outcomes import failure, retries_with_more_memory
 from goodsim.protocol.preparation import PreparedSplit, prepare
@@ -86,8 +87,8 @@ def fit_batch(job: FitJob, splits: Path, output: Path, worker: Worker) -> None:
 def _fit_stored(folder: Path, splits: Path, position: int, rival_cost: int | None) -> list[Record]:
     """In the worker. It reads the job itself, which imports the user's parts that the split may hold."""
     one_thread()
-    job = FitJob.read(folder)
-    with splits.open("rb") as file:
+    with watching(folder), splits.open("rb") as file:
+        job = FitJob.read(folder)
         file.seek(position)
         return fit_split(job, pickle.load(file), rival_cost)
 

@@ -19,12 +19,14 @@ from goodsim.planning.config import parse_config
 from goodsim.planning.digests import PACKAGE, fitting_digest
 from goodsim.planning.jobs import DataJob, FitJob, PackJob, StudyJob, VerifyJob, is_done, splits_of
 from goodsim.planning.packing import Slots, packs_of
-from goodsim.planning.plan import RESULTS, WORK, Plan
+from goodsim.planning.plan import Plan
 from goodsim.planning.preflight import require_files
+from goodsim.planning.reads import RESULTS, WORK, Reads
 from goodsim.protocol.records import read_batch
 from goodsim.support.errors import InputError
 from goodsim.support.files import file_sha256, short_digest
 from goodsim.support.machine import machine
+from goodsim.support.owned import RECORDS, REPORT, keep_edits
 
 
 @contextmanager
@@ -126,6 +128,9 @@ class Wiring:
             )
         self.require_files()
         self.show_notices()
+        for name in self._plans.keys() & self.config.experiments.keys():
+            for notice in keep_edits(RESULTS / name, [*RECORDS, *REPORT]):
+                progress.say("notice", f"Notice: {notice}")
         progress.tell("planned", {str(batch): time for batch, time in self._missing.items()})
 
     def finish(self) -> None:
@@ -225,7 +230,7 @@ class Wiring:
         job = VerifyJob(published=published, data=plan.data_jobs, code_digest=fitting_digest())
         checker = [file_sha256(path) for path in sorted(Path(__file__).parent.glob("*.py"))]
         digest = short_digest(job.model_dump(mode="json"), contents, checker, plan.digest, machine())
-        return job.write(WORK / "rechecks" / f"{published.name}.{digest}") / "checks.jsonl"
+        return job.write(Reads().current(WORK / "rechecks" / f"{published.name}.{digest}")) / "checks.jsonl"
 
 
 def _lend_package() -> None:

@@ -15,9 +15,9 @@ ORDER = "order.txt"
 
 
 def summarise(folder: Path, output: Path) -> None:
-    """For a folder whose tables have been drawn, which has checked its records."""
+    """For a folder whose tables have been drawn beside `output`, which has checked its records."""
     manifest = json.loads((folder / "manifest.json").read_bytes())
-    _write(manifest, _stored_markdown(folder / "tables"), output)
+    _write(manifest, _stored_markdown(output.parent / "tables"), output)
 
 
 def write_summary(results: "Results", output: Path, tables: Path | None = None) -> None:

@@ -32,12 +32,13 @@ rule records:
 
 
 # The tables too: they share the imports and the statistics.
+# Snakemake deletes an output folder whole, so these lie apart from the user's files, and `summary` copies them.
 rule figures:
     input:
         "results/{experiment}/runs.csv",
     output:
         tables=report(
-            directory("results/{experiment}/tables"),
+            directory("results/_work/reports/{experiment}/tables"),
             patterns=["{name}.html"],
             caption="../report/table.rst",
             category="{experiment}",
@@ -45,7 +46,7 @@ rule figures:
             labels={"table": "{name}"},
         ),
         figures=report(
-            directory("results/{experiment}/figures"),
+            directory("results/_work/reports/{experiment}/figures"),
             patterns=["{name}.png"],
             caption="../report/figure.rst",
             category="{experiment}",
@@ -63,8 +64,8 @@ rule figures:
 
 rule summary:
     input:
-        "results/{experiment}/tables",
-        "results/{experiment}/figures",
+        tables="results/_work/reports/{experiment}/tables",
+        figures="results/_work/reports/{experiment}/figures",
         runs="results/{experiment}/runs.csv",
     output:
         "results/{experiment}/summary.md",
@@ -74,7 +75,7 @@ rule summary:
     conda:
         "../../envs/environment.yaml"
     shell:
-        "python -m goodsim step summary {input.runs} {output} 2> {log}"
+        "python -m goodsim step summary {input.runs} {output} {input.tables} {input.figures} 2> {log}"
 
 
 for name in wiring.config.experiments:
