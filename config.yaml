@@ -65,7 +65,7 @@ experiments:
     methods:
       [landmarks, landmarks-100, levenshtein-400, edit-kernel, alignment, alignment-plain, liao-noble, liao-noble-local,
        liao-noble-plain, dtw, dtw-1nn, ngram-logistic, ngram-tfidf, ngram-pruned-100, majority]
-    leave_out: # a matrix that is not for these symbols, or too slow; in many classes, `landmarks` may pass 100
+    leave_out: # only proteins get a matrix, and some are too slow; in many classes, `landmarks` may pass 100
       words: [alignment, liao-noble, liao-noble-local]
       ep300: [alignment, liao-noble, liao-noble-local, edit-kernel]
       digits: &many-classes [alignment, liao-noble, liao-noble-local, edit-kernel, ngram-logistic, landmarks]
@@ -1013,18 +1013,18 @@ methods:
     lams: [10, 3, 1, 0.3, 0.1]
   alignment: &alignment
     <<: *among-400
-    label: Alignment, BLOSUM62
+    label: Alignment
     estimator: goodsim:Alignment
     kinds: [strings]
     classifiers: [linear]
     grid: [{ mode: [local, global] }]
-  # BLOSUM62 would read words and DNA as proteins.
+  # The same scores for every alphabet.
   alignment-plain:
     <<: *alignment
     label: Alignment, match or not
     params: &match-or-not { matrix: [2, -1], gap_open: 2, gap_extend: 1 }
   liao-noble: &liao-noble
-    label: Liao and Noble, BLOSUM62
+    label: Liao and Noble
     estimator: goodsim:LiaoNoble
     note: Logistic regression on standardised alignment scores with every training sequence.
     kinds: [strings]
