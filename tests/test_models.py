@@ -213,7 +213,11 @@ def test_a_damaged_model_is_refused_or_still_predicts_the_same(saved, share, cut
 
 
 @pytest.mark.parametrize(
-    "name", ["table-v1", "words-v1", "neighbors-v1", "trees-v1", "trees-v2", "series-v2", "logistic-v2", "motifs-v2"]
+    "name",
+    [
+        *("table-v1", "words-v1", "neighbors-v1", "trees-v1", "trees-v2", "series-v2", "logistic-v2", "motifs-v2"),
+        *("landmarks-v3", "boosting-v3", "svm-v3", "kernel-pca-v3"),
+    ],
 )
 def test_files_of_each_format_still_load_and_predict_as_when_they_were_saved(name):
     rows = SAMPLES / f"{name}.csv"
@@ -234,11 +238,15 @@ def test_a_model_reads_trees_as_it_read_its_training_rows_even_if_saved_again(na
 
 
 @pytest.mark.skipif(not RELEASED.is_dir(), reason="the released models are not in ../shared/released")
-@pytest.mark.parametrize("path", sorted(RELEASED.glob("*.model")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", sorted(RELEASED.rglob("*.model")), ids=lambda path: path.stem)
 def test_every_released_model_prints_its_stored_predictions(path):
-    printed = call("predict", path, RELEASED / f"{path.stem.split('-')[0]}.csv").out
-    assert printed == path.with_suffix(".predicted.csv").read_text("utf-8")
-    assert "Held-out accuracy" in call("explain", path).out
+    (rows,) = path.parent.glob(f"{path.stem.split('-')[0]}.*")
+    printed, stored = call("predict", path, rows).out, path.with_suffix(".predicted.csv").read_text("utf-8")
+    if rows.stem == "numbers":  # their last digit depends on the processor
+        assert list(map(float, printed.split()[1:])) == pytest.approx(list(map(float, stored.split()[1:])), rel=1e-12)
+    else:
+        assert printed == stored
+    assert "Held-out" in call("explain", path, rows).out
 
 
 @pytest.mark.parametrize(

@@ -85,7 +85,7 @@ def test_boosting_of_an_earlier_release_predicts_as_before_with_no_class_of_its(
     save_model(load_model(SAMPLES / f"{name}.model"), again)
     for path in (SAMPLES / f"{name}.model", again):
         assert call("predict", path, rows).out.split() == expected
-        assert "earlier format, and holds some training rows" in call("explain", path).out
+        assert "earlier format, and may hold training rows" in call("explain", path).out
 
 
 def test_a_users_estimator_that_another_release_cannot_open_names_both(tmp_path):

@@ -2,7 +2,8 @@
 
 import io
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from types import SimpleNamespace
 from typing import Any
 from zipfile import ZipFile
@@ -13,27 +14,43 @@ from goodsim.data.spellings import label_array
 from goodsim.edit.ngrams import ngrams
 from goodsim.models import foreign
 from goodsim.models.portable import stand_in
-from goodsim.models.state import OWN, Encoder, decode, shipped_classes
+from goodsim.models.state import OWN, Encoder, decode
 
 Json = dict[str, Any]
 
-#: Fitted attributes that came after the first files of their class.
+#: Attributes that came after the first files of a class, with the values that those files meant. Subclasses share them.
 _ADDED: dict[str, Json] = {
+    "DTW": {"scale_channels": False, "channel_scales_": None},
+    "LandmarkModel": {"kind_": "vectors"},
     "NeighborsClassifier": {"vote_weights_": None},
-    "LandmarkClassifier": {"kind_": "vectors"},
-    "LandmarkClassifierCV": {"kind_": "vectors"},
 }
 
 
-def _from_1(index: Json, arrays: list[np.ndarray]) -> None:
+@dataclass
+class Stored:
+    """What was read of a file, and the classes that it may name."""
+
+    index: Json
+    arrays: list[np.ndarray]
+    classes: Mapping[str, type]
+
+    def encode(self, value: Any) -> Any:
+        return Encoder({}, self.arrays).encode(value)
+
+    def decode(self, node: Any) -> Any:
+        return decode(node, self.arrays, self.classes)
+
+
+def _from_1(stored: Stored) -> None:
     """Format 1 took the labels of trees as they were written."""
-    if index["schema"]["kind"] == "trees":
-        index["schema"]["verbatim"] = True
+    if stored.index["schema"]["kind"] == "trees":
+        stored.index["schema"]["verbatim"] = True
 
 
-def _from_2(index: Json, arrays: list[np.ndarray]) -> None:
+def _from_2(stored: Stored) -> None:
     """Format 2 held scikit-learn's own objects, and training rows that it neither needed nor counted."""
-    index["state"], index["n_rows_held"] = _renewed(index["state"], arrays), None
+    index = stored.index
+    index["state"], index["n_rows_held"] = _renewed(index["state"], stored, is_users=False), None
     if index["summary"]["classifier"] == "landmarks":
         for landmark in index["summary"]["prototypes"]:
             landmark.update(place=None, label=None, content=None)
@@ -51,40 +68,45 @@ def _findings(summary: Json) -> list[Json]:
     return [{"reading": "unchecked", "is_like_chance": 0 < guess_loss <= loss, **figures}]
 
 
-_STEPS: dict[int, Callable[[Json, list[np.ndarray]], None]] = {1: _from_1, 2: _from_2}
+_STEPS: dict[int, Callable[[Stored], None]] = {1: _from_1, 2: _from_2}
 
 
-def migrate(index: Json, arrays: list[np.ndarray]) -> None:
-    """Change what was read of a file, in place. The file itself stays as it is."""
-    while step := _STEPS.get(index["version"]):
-        step(index, arrays)
-        index["version"] += 1
+def migrate(stored: Stored) -> None:
+    """Change the index and the arrays in place. The file itself stays as it is."""
+    while step := _STEPS.get(stored.index["version"]):
+        step(stored)
+        stored.index["version"] += 1
 
 
-def _renewed(node: Any, arrays: list[np.ndarray]) -> Any:
+def _renewed(node: Any, stored: Stored, *, is_users: bool) -> Any:
+    """Within an object of a user's class, scikit-learn's estimators stay what they are."""
     match node:
-        case {"class": str(name)} if name.startswith(OWN):
-            return node
-        case {"class": "KernelPCA"}:
-            return Encoder({}, arrays).encode(decode(node, arrays, shipped_classes()))
-        case {"class": str(name), "state": dict(state)}:
-            state = _ADDED.get(name, {}) | _renewed(state, arrays)
-            if name.startswith("Landmark"):
-                state.pop("landmarks_", None)
-            if "classes_" in state and (labels := decode(state["classes_"], arrays, {})).dtype.kind == "U":
-                # Each label had the room of the longest, and so would each prediction.
-                state["classes_"] = Encoder({}, arrays).encode(label_array(labels.tolist()))
-            return {"class": name, "state": state}
-        case {"skops": {"array": int(number)}}:
-            archive = foreign.archive_of(arrays[number])
+        case {"class": "KernelPCA"} if not is_users:
+            return stored.encode(stored.decode(node))
+        case {"skops": {"array": int(number)}} if not is_users:
+            archive = foreign.archive_of(stored.arrays[number])
             root = json.loads(archive.read("schema.json"))
             plain = stand_in(root["__class__"], _attributes(root, archive))
-            return node if plain is None else Encoder({}, arrays).encode(plain)
+            return node if plain is None else stored.encode(plain)
+        case {"class": str(name), "state": dict(state)} if name in stored.classes:
+            state = _renewed(state, stored, is_users=is_users or name.startswith(OWN))
+            return {"class": name, "state": _completed(stored.classes[name], state, stored)}
         case dict():
-            return {key: _renewed(part, arrays) for key, part in node.items()}
+            return {key: _renewed(part, stored, is_users=is_users) for key, part in node.items()}
         case list():
-            return [_renewed(part, arrays) for part in node]
+            return [_renewed(part, stored, is_users=is_users) for part in node]
     return node
+
+
+def _completed(kind: type, state: Json, stored: Stored) -> Json:
+    for base in (base.__name__ for base in kind.__mro__ if base.__module__.startswith("goodsim.")):
+        state = _ADDED.get(base, {}) | state
+        if base == "LandmarkModel":
+            state.pop("landmarks_", None)  # now worked out when it is asked for
+    if "array" in (state.get("classes_") or {}) and (labels := stored.decode(state["classes_"])).dtype.kind == "U":
+        # Each label had the room of the longest, and so would each prediction.
+        state["classes_"] = stored.encode(label_array(labels.tolist()))
+    return state
 
 
 def _attributes(node: Json, archive: ZipFile) -> Any:

@@ -15,7 +15,7 @@ from goodsim.data.formats.content import require_within
 from goodsim.data.formats.table import printable, quoted
 from goodsim.data.schema import Schema
 from goodsim.models.consistency import require_consistent
-from goodsim.models.migrations import migrate
+from goodsim.models.migrations import Stored, migrate
 from goodsim.models.model import Model, Summary
 from goodsim.models.state import Encoder, decode, own_classes, shipped_classes
 from goodsim.support.errors import InputError, TooLargeError
@@ -52,7 +52,7 @@ def save_model(model: Model, path: Path | str, code: str | None = None) -> bool:
 
 def load_model(path: Path | str, code: str | None = None) -> Model:
     """Read a model that `goodsim fit` saved. One of your own similarity needs its import string as `code`."""
-    path, own = Path(path), own_classes(code)
+    path, classes = Path(path), shipped_classes() | own_classes(code)
     with path.open("rb") as file:
         try:
             archive = zipfile.ZipFile(file)
@@ -63,7 +63,7 @@ def load_model(path: Path | str, code: str | None = None) -> Model:
                 np.load(io.BytesIO(archive.read(f"{number}.npy")), allow_pickle=False)
                 for number in range(index["n_arrays"])
             ]
-            migrate(index, arrays)
+            migrate(Stored(index, arrays, classes))
             schema, summary = Schema.model_validate(index["schema"]), Summary.model_validate(index["summary"])
             n_rows_held, upgraded = index["n_rows_held"], _other_release(path, index)
         except InputError:
@@ -71,7 +71,7 @@ def load_model(path: Path | str, code: str | None = None) -> Model:
         except Exception as error:  # damage can surface as nearly any error
             raise _damaged(path, error) from None
     try:
-        features, classifier, probe, expected = decode(index["state"], arrays, shipped_classes() | own)
+        features, classifier, probe, expected = decode(index["state"], arrays, classes)
         model = Model(schema, features, classifier, summary, probe, n_rows_held)
         if is_same := _responds_as(model, expected):
             require_consistent(model, has_own_code=bool(index["code"]))

@@ -40,12 +40,12 @@ def contents(model: Model) -> str:
     """What a person who is given the file can read of the data."""
     count, total = model.n_rows_held, model.summary.n_train
     if count is None:
-        return "The file is of an earlier format, and holds some training rows. Share it as you would the data."
+        return "The file is of an earlier format, and may hold training rows. Fit it again before you share it."
     if count:
         share = f"all {total}" if count == total else f"{count} of the {total}"
-        return f"The file holds {share} training rows, which the model predicts from. Share it as you would the data."
+        return f"The file holds {share} training rows, so share it as you would the data."
     if model.schema.matrix and model.schema.matrix.has_header:
-        return f"The file holds no training row, but it names the matrix's {len(model.schema.matrix.names)} items."
+        return "The file holds no training row, but it names the matrix's items and may reveal their targets."
     has_pieces = model.schema.kind != "vectors" and model.summary.classifier == "landmarks" and model.summary.prototypes
     return "The file holds no training row" + (", only the pieces that `explain` shows." if has_pieces else ".")
 

@@ -47,8 +47,7 @@ class DTW(Similarity):
     """
 
     unit_range = True
-    # Older model files do not hold it, and were not scaled.
-    channel_scales_: Floats | None = None
+    channel_scales_: Floats | None
 
     def __init__(self, window: float | None = None, scale_channels: bool = True) -> None:
         self.window = window
