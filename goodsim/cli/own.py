@@ -78,7 +78,7 @@ def fit(
     from goodsim.models.explaining import describe_quality
     from goodsim.models.fitting import count_fits, fit_model
     from goodsim.models.storage import is_model_file, save_model
-    from goodsim.models.wording import figure, printable
+    from goodsim.models.wording import contents, figure, printable
     from goodsim.planning.config import Method, suggestion
     from goodsim.protocol.estimators import predictor_names
     from goodsim.protocol.parts import PLAIN
@@ -134,7 +134,7 @@ def fit(
         f"Held-out {one.label}: " + (f"{value:.2%}" if one.is_share else figure(value)) + about * one.uses_positive
         for one, value in zip(others, values, strict=True)
     ]
-    print(*describe_quality(model), *held_out, f"Saved {out}", sep="\n")
+    print(*describe_quality(model), *held_out, contents(model), f"Saved {out}", sep="\n")
     if needs_code:
         notify([f"the file holds no code, so predict and explain need --code {chosen.estimator}"])
 
