@@ -6,6 +6,7 @@ import pytest
 import yaml
 from shipped import CONFIG, ROOT
 
+from goodsim.cli.workflow import _command
 from goodsim.data.loading import load
 from goodsim.data.splits import make_split
 from goodsim.planning.resources import fit_memory
@@ -17,6 +18,14 @@ from goodsim.support.errors import MemoryLimitError
 def test_the_conda_environment_has_the_pinned_versions():
     listed = yaml.safe_load((ROOT / "envs/environment.yaml").read_text())["dependencies"][-1]["pip"]
     assert listed == (ROOT / "envs/requirements.txt").read_text().splitlines(), "run `make pins`"
+
+
+@pytest.mark.parametrize("status", [0, 1])
+def test_jobs_are_followed_with_squeue_where_sacct_fails(tmp_path, monkeypatch, status):
+    (tmp_path / "sacct").write_text(f"#!/bin/sh\nexit {status}\n")
+    (tmp_path / "sacct").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert ("--slurm-status-command=squeue" in _command(["--profile", "slurm"], tmp_path)) == bool(status)
 
 
 def test_memory_grows_with_the_data_and_doubles_with_each_try(tmp_path):

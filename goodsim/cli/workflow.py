@@ -1,6 +1,7 @@
 """Run the workflow that ships with the package."""
 
 import json
+import subprocess
 import sys
 from itertools import pairwise
 from pathlib import Path
@@ -59,8 +60,14 @@ def _command(arguments: list[str], folder: Path | None) -> list[str]:
     if not (here / "slurm" / "config.yaml").is_file():
         shipped = str(workflow_home() / "workflow" / "profiles" / "slurm")
         others = [shipped if pair == ("--profile", "slurm") else pair[1] for pair in pairwise(["", *others])]
+        if shipped in others and not _has_accounting():  # Snakemake would ask sacct, and wait for ever
+            others = ["--slurm-status-command=squeue", *others]
     snakefile = ["--snakefile", str(workflow_home() / "Snakefile")]
     return [sys.executable, "-m", "snakemake", *(["--configfile", *copies] if copies else []), *snakefile, *others]
+
+
+def _has_accounting() -> bool:
+    return subprocess.run("sacct", shell=True, capture_output=True).returncode == 0
 
 
 def _take_configs(arguments: list[str]) -> tuple[list[str], list[str]]:
