@@ -13,7 +13,7 @@ from goodsim.cli.console import notify
 from goodsim.support.errors import InputError
 
 _MODEL_FILE = "best.model"
-_NOT_FOR_FIT = ("files", "out", "method", "returns", "skip", "splits", "cores", "folds", "stratify")
+_NOT_FOR_FIT = ("files", "out", "method", "returns", "skip", "splits", "cores", "time_limit", "folds", "stratify")
 _OF_THE_SPLIT = ("folds", "stratify", "groups", "independent_rows")
 _MOST_KEPT_ROWS = 50_000  # predictions.csv has a line for each test row, method and split
 
@@ -27,6 +27,9 @@ def compare(
     configfile: options.Configfile = None,
     splits: Annotated[int, typer.Option(min=1, help="Random 70/30 splits, or folds in all.")] = 10,
     cores: Annotated[int | None, typer.Option(min=1, help="Jobs at once. By default, one a core.")] = None,
+    time_limit: Annotated[
+        float | None, typer.Option(min=0.001, help="Seconds that a method may take on one split. By default, any.")
+    ] = None,
     target: options.Target = None,
     column: options.Column = None,
     kind: options.Kind = None,
@@ -93,14 +96,22 @@ def compare(
     reference = [name for name in REFERENCES if name in methods]
     settings = {"metrics": metrics, "keep_predictions": len(data.y) <= _MOST_KEPT_ROWS}
     write_comparison(
-        out, entry, methods, splits, reference=reference, **{key: value for key, value in settings.items() if value}
+        out,
+        entry,
+        methods,
+        splits,
+        time_limit,
+        reference=reference,
+        **{key: value for key, value in settings.items() if value},
     )
     notify(slowness_notices(methods, data.schema.kind, len(data.y)))
     print(f"Comparing {', '.join(methods)} on {len(data.y)} rows of {data.schema.kind}.", file=sys.stderr)
     summary = out / "results" / EXPERIMENT / "summary.md"
-    if (outcome := run_with_bar(["--cores", str(cores or "all")], out, with_notices=False)).status:
-        # The jobs name their files from the study's folder.
-        raise InputError(re.sub(r"(?<!\S)(?=results/(?:_work|compare)\b)", lambda _: f"{out}/", outcome.message()))
+    outcome = run_with_bar(["--cores", str(cores or "all")], out, with_notices=False)
+    # The jobs name their files from the study's folder.
+    fault = outcome.status and re.sub(r"(?<!\S)(?=results/(?:_work|compare)\b)", lambda _: f"{out}/", outcome.message())
+    if fault and not outcome.tally.has_finished:
+        raise InputError(fault)
     results = Results.read(summary.parent)
     (dataset,) = results.manifest["datasets"]
     best, lines = verdict(results, dataset)
@@ -112,6 +123,8 @@ def compare(
         flags = {"method": name, "classifier": usual_classifier(best), "out": out / _MODEL_FILE}
         flags["returns"] = returns if chosen != undeclared[best.method] else None
         print(f"To fit the best method and save it:\n{_fit_command(context, files, flags)}")
+    if fault:
+        raise InputError(fault)
 
 
 def _fit_command(context: typer.Context, files: list[Path], flags: dict[str, Any]) -> str:

@@ -1,7 +1,5 @@
 """Evaluate one method on one split: search on the training rows, score on the test rows, and write it down."""
 
-import errno
-import os
 import time
 import traceback
 import warnings
@@ -12,16 +10,15 @@ from sklearn.exceptions import ConvergenceWarning
 
 from goodsim.protocol import details
 from goodsim.protocol.choice import Choice, TunedPipeline
-from goodsim.protocol.estimators import convergence_of, predictor_names
+from goodsim.protocol.estimators import convergence_of
 from goodsim.protocol.method import Method
+from goodsim.protocol.outcomes import failure, is_the_machines_fault, on_split
 from goodsim.protocol.preparation import PreparedSplit
 from goodsim.protocol.readable import readable_parts
 from goodsim.protocol.records import Record, pack_bits
 from goodsim.protocol.scoring import Scores, score, worse_of
 from goodsim.protocol.search import Search
-from goodsim.support.errors import InputError, MemoryLimitError
-
-_MACHINE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.ENOMEM, errno.ESTALE)
+from goodsim.support.errors import InputError
 
 
 def evaluate(
@@ -62,30 +59,11 @@ def evaluate(
             if keep_path and record["classifier"] == "linear":
                 record["details"]["path"] = details.scored_path(pipeline.choice_, prepared.test)
     except Exception as error:
-        if _is_the_machines_fault(error):
+        if is_the_machines_fault(error):
             raise
         print(f"seed {prepared.seed}: {error if isinstance(error, InputError) else traceback.format_exc()}", flush=True)
-        failure: Record = {"status": "failed", "message": f"{type(error).__name__}: {error}"}
-        records = [{"classifier": name} | failure for name in predictor_names(method)]
-    shared: Record = {
-        "setting": "main",
-        "seed": prepared.seed,
-        "n_train": prepared.training.final.n_rows,
-        "n_test": len(prepared.test),
-        "seconds": (time.process_time() - started) / len(records),
-        "data_digest": prepared.data_digest,
-        "split_digest": prepared.split_digest,
-    }
-    return [shared | record for record in records]
-
-
-def _is_the_machines_fault(error: Exception) -> bool:
-    """Running out of memory or disk must fail the job, so that it is tried again."""
-    if isinstance(error, MemoryLimitError):
-        return "SLURM_JOB_ID" in os.environ  # the next try gets more memory
-    return isinstance(error, MemoryError | OSError) and (
-        not isinstance(error, InputError) and getattr(error, "errno", errno.ENOMEM) in _MACHINE_ERRORS
-    )
+        return failure(method, prepared, f"{type(error).__name__}: {error}", time.process_time() - started)
+    return on_split(prepared, records, time.process_time() - started)
 
 
 def _tested(
