@@ -2,7 +2,7 @@
 
 Equal rows are separate observations, as in a survey, or copies, as after a join, and a file does not say which. A
 random split flatters a model on copies, and counting each distinct row once flatters it on observations. So one model
-is tested on a sample for each reading. docs/own-data.md says why both are valid.
+is tested on a sample for each reading. docs/certificates.md says why both are valid.
 """
 
 from dataclasses import dataclass

@@ -43,7 +43,7 @@ def certificate_table(results: Results) -> Iterator[ReportTable]:
         "Means over the splits; each row has a model of its own, fitted on the rows that its bound allows. Exceeded "
         "counts the splits whose test error, itself an estimate, is above the bound. The last two columns are medians "
         "for the PAC-Bayes row's SLLC. The paper's bound is on a hinge loss, and says nothing at 1 or more; "
-        "nor does a certificate of 100% or more."
+        "nor does a certificate of 100% or more. Equal rows count once, so all figures hold only if they are copies."
     )
     if lines:
         yield ReportTable("certificates", "Bounds on the true error", header, lines, note, 3)
