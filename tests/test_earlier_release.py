@@ -20,7 +20,10 @@ def over_the_shipped(own):
 
 
 def test_a_copy_of_the_earlier_config_inherits_nothing_that_changes_a_result():
-    alone, laid = parse_config(EARLIER), over_the_shipped(EARLIER)
+    # Tables were then in the space `original` unless a method named another.
+    meant = {name: ({} if "kinds" in one else {"spaces": "original"}) | one for name, one in EARLIER["methods"].items()}
+    meant["gaussian-budget"]["budget"] = meant["gaussian-budget"]["budget"] | {"of": meant["rbf-svm"]}
+    alone, laid = parse_config(EARLIER | {"methods": meant}), over_the_shipped(EARLIER)
     for group in ("datasets", "methods", "studies"):
         assert {name: getattr(laid, group)[name] for name in EARLIER[group]} == getattr(alone, group)
     for name, experiment in alone.experiments.items():
