@@ -5,6 +5,7 @@ import shutil
 import sys
 from contextlib import contextmanager
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from shipped import ROOT, raw_config
@@ -15,9 +16,11 @@ from goodsim.planning import digests
 from goodsim.planning.config import parse_config
 from goodsim.planning.jobs import DataJob, FitJob, StudyJob
 from goodsim.planning.plan import Plan
+from goodsim.planning.running import fit_batch
 from goodsim.support.syntax import syntax_of
 
 SHIPPED = raw_config()
+IN_THIS_PROCESS = SimpleNamespace(call=lambda function, *arguments, **_: function(*arguments))  # which is traced
 
 
 @pytest.fixture(autouse=True)
@@ -132,7 +135,7 @@ def test_no_module_that_a_job_runs_is_missing_from_its_digest(kind, names):
     assert ran - of_data == set()
     for batch in batches:
         with watching() as ran:
-            steps.fit(splits, batch)
+            fit_batch(FitJob.read(batch.parent), splits, batch, IN_THIS_PROCESS)
         assert "protocol/search.py" in ran
         assert '"failed"' not in batch.read_text()
         assert ran - of_data - set(FitJob.read(batch.parent).modules) == set()

@@ -155,9 +155,9 @@ def test_a_read_before_a_crash_counts(files):
 
 def imported_in_the_checkout(folder):
     os.chdir(ROOT)
-    write_text(folder / "job.json", '{"roots": [], "sources": {}}')
+    write_text(folder / "job.json", '{"roots": [], "sources": {"mine.py:f": "1"}}')
     with watching(folder):
-        runpy.run_path(str(ROOT / "goodsim/support/errors.py"))
+        runpy.run_path("tests/../goodsim/support/errors.py")
 
 
 def test_goodsim_in_the_folder_of_the_run_is_not_taken_for_the_users_code(tmp_path):
@@ -199,8 +199,8 @@ PARTS = {
 }
 
 
-def computed():
-    """The fits that were missing, which one pack then computes."""
+def missing():
+    """The fits that are missing."""
     method = {"returns": "similarity", "classifiers": ["knn"], "spaces": ["raw"]}
     config = {
         "datasets": {
@@ -217,10 +217,7 @@ def computed():
     return [batch for name in config.experiments for batch in Plan(config, name).batches if not batch.exists()]
 
 
-def refitted():
-    batches = apart(computed)
-    apart(steps.pack, PackJob(batches=batches, inputs=[], seconds=0).write(Path("results/_work/packs/p")) / "done")
-    assert not any('"failed"' in batch.read_text() for batch in batches)
+def named(batches):
     return sorted(" ".join(part.partition(".")[0] for part in batch.parts[-3:-1]) for batch in batches)
 
 
@@ -228,8 +225,11 @@ def test_in_one_pack_each_file_refits_just_what_read_it():
     for name, code in PARTS.items():
         Path(f"{name}.py").write_text(PART.format(name) + code)
         Path(f"{name}.txt").write_text("0")
-    assert len(refitted()) == 7
-    assert apart(computed) == []
+    batches = apart(missing)
+    assert len(batches) == 7
+    apart(steps.pack, PackJob(batches=batches, inputs=[], seconds=0).write(Path("results/_work/packs/p")) / "done")
+    assert not any('"failed"' in batch.read_text() for batch in batches)
+    assert missing() == []
     for name, expected in {
         "loader": ["own first", "own prior", "own second"],
         "splitter": ["own first", "own prior", "own second"],
@@ -238,7 +238,8 @@ def test_in_one_pack_each_file_refits_just_what_read_it():
         "scorer": ["rings prior"],
     }.items():
         Path(f"{name}.txt").write_text("1")
-        assert refitted() == expected, name
+        assert named(missing()) == expected, name
+        Path(f"{name}.txt").write_text("0")
 
 
 def test_compare_studies_the_file_that_it_is_given_whatever_became_of_earlier_copies():

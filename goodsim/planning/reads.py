@@ -21,7 +21,7 @@ WORK = RESULTS / "_work"
 NOTES = "reads"
 #: A file was opened; was named or looked for; a folder was listed; a part of goodsim was imported; a file was removed.
 READ, NAMED, LISTED, LIBRARY, REMOVED = "read", "named", "listed", "library", "removed"
-MISSING = "missing"
+MISSING, NO_FILE = "missing", "no file"
 
 
 class Note(NamedTuple):
@@ -39,7 +39,7 @@ def state_of(how: str, name: str) -> Any:
             entries = (entry for entry in path.iterdir() if entry != RESULTS and entry.name != "__pycache__")
             return sorted(entry.name for entry in entries if not entry.name.startswith("."))
         if not path.is_file():  # to read a pipe would empty it
-            return "no file" if path.exists() else MISSING
+            return NO_FILE if path.exists() else MISSING
         return syntax_of(path).digest if path.suffix == ".py" else file_sha256(path)
     except (OSError, ValueError):
         return MISSING

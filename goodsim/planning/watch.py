@@ -22,9 +22,21 @@ from typing import Any
 
 from goodsim.planning.digests import PACKAGE, roots_of_file
 from goodsim.planning.jobs import JOB_FILE
-from goodsim.planning.reads import LIBRARY, LISTED, NAMED, NOTES, READ, REMOVED, WORK, Note, state_of, written_mark
+from goodsim.planning.reads import (
+    LIBRARY,
+    LISTED,
+    NAMED,
+    NO_FILE,
+    NOTES,
+    READ,
+    REMOVED,
+    WORK,
+    Note,
+    state_of,
+    written_mark,
+)
 
-_LIBRARIES = (sysconfig.get_path("stdlib"), PACKAGE)  # which may lie in the folder of the run
+_LIBRARIES = (sysconfig.get_path("stdlib"), str(PACKAGE))  # which may lie in the folder of the run
 _SYSTEM = ("/proc", "/sys", "/etc", "/lib", "/usr/lib", "/usr/share")
 _INSTALLED = {"site-packages", "dist-packages", "__pycache__", ".snakemake"}
 _IMPORT_SYSTEM = ("importlib._bootstrap", "_frozen_importlib", "importlib.metadata", "zipimport")
@@ -46,7 +58,7 @@ class _Watch:
         if not isinstance(given, str | bytes | os.PathLike):
             return None
         path = Path(os.fsdecode(given)).absolute()
-        if any(map(path.is_relative_to, _LIBRARIES)):
+        if any(map(Path(os.path.normpath(path)).is_relative_to, _LIBRARIES)):
             return None
         if path.is_relative_to(self.home):
             path = path.relative_to(self.home)
@@ -60,8 +72,10 @@ class _Watch:
         if name and (how, name) not in self.seen and self.made.isdisjoint([name, *map(str, Path(name).parents)]):
             self.seen.add((how, name))
             note = Note(how, name, state_of(how, name if how == LIBRARY else self.from_here(name)))
-            _earlier.setdefault(self.home, []).append(note)
-            self.append([note])
+            # Libraries probe the folders above any path, and those may differ among the nodes of a cluster.
+            if not (note.state == NO_FILE and Path(name).is_absolute()):
+                _earlier.setdefault(self.home, []).append(note)
+                self.append([note])
 
     def from_here(self, name: str) -> str:
         return name if Path.cwd() == self.home else str(self.home / name)
@@ -111,6 +125,11 @@ def watching(folder: Path) -> Iterator[None]:
     """Note in the folder of a job what the block reads. Enter it before the job is parsed."""
     global _watch
     job, home, outer = _unparsed(folder), Path.cwd(), _watch
+    named = list(_parameters(job))
+    # Our own fits read nothing that the plan has not named. A job that checks published ones may run any code.
+    if not (job["sources"] or "published" in job or any(map(os.path.exists, map(os.path.expanduser, named)))):
+        yield
+        return
     watch = _Watch(home, home / folder / NOTES / f"{uuid.uuid4().hex}.jsonl", job["roots"])
     # A module is imported once in a process, and may remember what it read for an earlier job.
     if job["sources"] and (earlier := _earlier.get(home)):
@@ -123,7 +142,7 @@ def watching(folder: Path) -> Iterator[None]:
                 undo.callback(setattr, module, name, function := getattr(module, name))
                 setattr(module, name, _announced(name, function))
         _watch = None
-        for text in _parameters(job):
+        for text in named:
             watch.mention(text)
         _watch = watch
         try:
