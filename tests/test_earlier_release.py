@@ -1,6 +1,7 @@
 """Configs and programs that were written for version 0.1 keep their results."""
 
 import importlib
+import json
 
 import numpy as np
 import pytest
@@ -19,11 +20,22 @@ def over_the_shipped(own):
     return parse_config(overlaid(raw_config(), own))
 
 
+def methods_in(entry):
+    if not isinstance(entry, dict):
+        return []
+    return [entry] * ("estimator" in entry) + [method for part in entry.values() for method in methods_in(part)]
+
+
 def test_a_copy_of_the_earlier_config_inherits_nothing_that_changes_a_result():
-    # Tables were then in the space `original` unless a method named another.
-    meant = {name: ({} if "kinds" in one else {"spaces": "original"}) | one for name, one in EARLIER["methods"].items()}
-    meant["gaussian-budget"]["budget"] = meant["gaussian-budget"]["budget"] | {"of": meant["rbf-svm"]}
-    alone, laid = parse_config(EARLIER | {"methods": meant}), over_the_shipped(EARLIER)
+    # Two defaults have changed since, and the shipped entries spell out the earlier ones.
+    meant = json.loads(json.dumps(EARLIER))
+    for method in [*methods_in(meant["methods"]), *methods_in(meant["studies"])]:
+        if "kinds" not in method:
+            method.setdefault("spaces", ["original"])
+    for name, dataset in meant["datasets"].items():
+        if CONFIG.datasets[name].split.independent_rows:
+            dataset.setdefault("split", {})["independent_rows"] = True
+    alone, laid = parse_config(meant), over_the_shipped(EARLIER)
     for group in ("datasets", "methods", "studies"):
         assert {name: getattr(laid, group)[name] for name in EARLIER[group]} == getattr(alone, group)
     for name, experiment in alone.experiments.items():
