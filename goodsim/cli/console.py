@@ -39,7 +39,7 @@ def progress_bar(title: str, total: int | None) -> Iterator[Callable[..., None]]
 
     class Status(ProgressColumn):
         def render(self, task: "Task") -> Text:
-            return Text(status(task))
+            return Text(status(task), no_wrap=False, overflow="fold")
 
     progress = Progress(
         TextColumn("{task.description}"),
