@@ -54,6 +54,7 @@ Lists = keeping("Lists", lambda X: X[:5].tolist())
 Keys = keeping("Keys", lambda X: {tuple(row): 1 for row in X[:6].tolist()})
 Single = keeping("Single", lambda X: X[:7].T.astype("float32"))
 Lone = keeping("Lone", lambda X: X[3].copy())
+Scaled = keeping("Scaled", lambda X: ((X - X.mean(axis=0)) / X.std(axis=0))[:4])
 Bent = keeping("Bent", lambda X: np.tanh(X[:, :2]))
 
 def projected():
@@ -160,6 +161,10 @@ def test_the_rows_that_a_method_keeps_are_counted(file, name, changes, expected)
     assert name.startswith("mine") or "skops" not in stored_numbers("m.model")[1]
 
 
+def test_rows_that_a_user_standardised_by_hand_are_counted():
+    assert saved("table.csv", "mine.py:Scaled", spaces=["raw"]).n_rows_held == 4
+
+
 def test_a_centre_that_is_one_row_counts():
     rows = np.vstack([X[:-1], X[-1] + 1e4])
     assert np.flatnonzero(held_rows(None, NystroemLogistic(2).fit(rows, Y), rows, np.arange(N))).tolist() == [N - 1]
@@ -167,6 +172,12 @@ def test_a_centre_that_is_one_row_counts():
     assert not held_rows(None, model, X, np.arange(N)).any()
     model.bumps_.centres[1] = model._rows(X)[5]
     assert np.flatnonzero(held_rows(None, model, X, np.arange(N))).tolist() == [5]
+
+
+def test_a_landmark_that_hardly_left_its_row_counts():
+    rows = np.random.default_rng(0).normal(size=(N, 30))
+    model = LandmarkClassifier(2, sharpness=4, pull=30, max_iter=5).fit(rows, Y)
+    assert held_rows(None, model, rows, np.arange(N)).sum() == 2
 
 
 def test_a_method_that_refuses_made_up_rows_is_saved_without_any():

@@ -19,6 +19,8 @@ from goodsim.support.arrays import Bools, Floats, Ints, Matrix, dense
 _PACKAGES = ("builtins", "functools", "goodsim", "numpy", "scipy", "sklearn")
 _ROUNDING = 1e-6  # of a column's largest value; single precision stays within it
 _SKETCH_WIDTH = 8
+# A point gives a row away if the next row is this many times as far. With fewer columns, that happens by chance.
+_TIMES_NEARER, _FEWEST_COLUMNS = 15, 4
 
 
 def held_rows(features: Any, classifier: Any, X: np.ndarray, fitted_on: Ints) -> Bools:
@@ -28,10 +30,12 @@ def held_rows(features: Any, classifier: Any, X: np.ndarray, fitted_on: Ints) ->
     if X.ndim == 1:
         stored = {*_items(parts), *(_identity(one) for array in arrays for one in _possible_series(array))}
         held |= [_identity(row) in stored for row in X]
+    own = [part for part in parts if type(part).__module__.partition(".")[0] not in _PACKAGES]
     for image in _images(features, classifier, X):
         held |= _found(image, arrays)
+        if own and not sparse.issparse(image):
+            held |= _found(scale(image.astype(float)), arrays)  # a user's code may standardise by hand
     # A user's code may map rows in any way, but it then keeps a line for each.
-    own = [part for part in parts if type(part).__module__.partition(".")[0] not in _PACKAGES]
     shapes = [array.shape for array in _arrays(list(_parts(own, set())))]
     held[fitted_on] |= any(shape[0] == len(fitted_on) and np.prod(shape[1:]) > 1 for shape in shapes)
     return held
@@ -100,13 +104,11 @@ def _images(features: Any, classifier: Any, X: np.ndarray) -> list[Matrix]:
             for rows in (given, stages[-1])[: 1 + (stages[-1] is not given)]:
                 with suppress(Exception):  # it may be unfitted, or be meant for another stage
                     stages.append(part.transform(rows.copy()))
-    if X.ndim == 2 and not sparse.issparse(given):
-        stages.append(scale(given))  # as a user's code may do by hand
     return [stage for stage in stages if getattr(stage, "ndim", 0) == 2 and not stage.dtype.hasobject]
 
 
 def _found(image: Matrix, arrays: list[Any]) -> Bools:
-    """The rows of the image that are a row or a column of some array, up to rounding."""
+    """The rows of the image that are a row or a column of some array, up to rounding, or nearly so."""
     image, width = _without_gaps(image), image.shape[1]
     sizes = dense(abs(image).max(axis=0)).ravel().astype(float)
     # Rows are compared by a few random sums of their columns, in units of the rounding that is allowed.
@@ -114,9 +116,17 @@ def _found(image: Matrix, arrays: list[Any]) -> Bools:
     weights /= _ROUNDING * np.where(sizes > 0, sizes, 1)[:, None]
     sketch, found = image @ weights, np.zeros(image.shape[0], bool)
 
+    distinct, numbers, counts = np.unique(sketch, axis=0, return_inverse=True, return_counts=True)
+    tree = KDTree(distinct) if width >= _FEWEST_COLUMNS and len(distinct) > 1 else None
+
     def among(lines: Matrix) -> Bools:
         known = np.unique(np.nan_to_num(_without_gaps(lines) @ weights).clip(-1e30, 1e30), axis=0)
-        return np.isfinite(KDTree(known).query(sketch, p=np.inf, distance_upper_bound=3)[0])
+        is_there = np.isfinite(KDTree(known).query(distinct, p=np.inf, distance_upper_bound=3)[0])
+        if tree is not None:  # as with a landmark that hardly left the row that it started from
+            distances, nearest = tree.query(known, k=2)
+            near = nearest[_TIMES_NEARER * distances[:, 0] < distances[:, 1], 0]
+            is_there[near] |= counts[near] <= np.median(counts)  # to be near a common row is to learn a pattern
+        return is_there[numbers.ravel()]
 
     for array in arrays:
         for lines in (array, array.T) if array.ndim == 2 else ():
@@ -131,4 +141,4 @@ def _found(image: Matrix, arrays: list[Any]) -> Bools:
 
 
 def _without_gaps(matrix: Matrix) -> Floats:
-    return sparse.csr_array(matrix) if sparse.issparse(matrix) else np.nan_to_num(matrix.astype(float))
+    return sparse.csr_array(matrix) if sparse.issparse(matrix) else np.nan_to_num(np.asarray(matrix, dtype=float))

@@ -10,6 +10,7 @@ from goodsim.landmarks.base import LandmarkModel
 from goodsim.support.arrays import Floats
 
 N_ROWS = 8
+_ENOUGH_ROWS = 5000
 
 
 def made_up(kind: str, X: np.ndarray) -> np.ndarray:
@@ -33,7 +34,7 @@ def of_pieces(classifier: LandmarkModel) -> np.ndarray:
 
 def _numbers(X: Floats, count: int, rng: np.random.Generator) -> Floats:
     """Within a standard deviation of each column's mean, and within its range, since a method may need that."""
-    known = np.ma.masked_invalid(X)
+    known = np.ma.masked_invalid(X[:: 1 + len(X) // _ENOUGH_ROWS])
     mean, spread = known.mean(axis=0), known.std(axis=0)
     low, high = np.maximum(mean - spread, known.min(axis=0)), np.minimum(mean + spread, known.max(axis=0))
     return np.ma.filled(low + (high - low) * rng.random((count, X.shape[1])), np.nan)

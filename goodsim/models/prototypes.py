@@ -57,6 +57,7 @@ def with_examples(model: Model, tables: list[Table], keep: Sequence[str] = ()) -
     A row's place is followed by its cells in the columns `keep`.
     """
     classifier, X = model.classifier, np.concatenate([model.schema.encode(table) for table in tables])
+    contents: list[str | None]
     if model.schema.kind == "vectors":
         rows = [portrait.nearest for portrait in classifier.describe(X)]
         contents = [_described(model.schema, X[row]) for row in rows]
