@@ -14,6 +14,7 @@ from goodsim.similarities.embedded import Embedded
 from goodsim.similarities.function import FunctionSimilarity
 from goodsim.support.arrays import Floats, dense
 from goodsim.support.errors import InputError
+from goodsim.support.likeness import ReversedError
 from goodsim.support.validation import require_choice
 
 _N_TRAIN, _N_NEW = 30, 7
@@ -59,6 +60,8 @@ def check_similarity(
         try:
             if not holds():
                 faults.append(f"- {rule}")
+        except ReversedError:  # no rule can be tried, since fitting refuses it
+            faults = [f"- {direction}"]
         except Exception as error:  # the user's code may raise anything
             faults += [f"- {rule} ({type(error).__name__}: {error})"] * (rule in rules)
     if faults:

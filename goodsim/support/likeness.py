@@ -10,6 +10,10 @@ _MOST_ITEMS = 300
 _CLEAR = 3  # standard deviations
 
 
+class ReversedError(InputError):
+    """Greater values stand for less alike items."""
+
+
 def require_likeness(place: str, values: Floats, way_out: str = _NEGATE) -> None:
     """Refuse distances that are taken for similarities, and similarities that were negated as if they were distances.
 
@@ -21,7 +25,7 @@ def require_likeness(place: str, values: Floats, way_out: str = _NEGATE) -> None
     agreement = 0.0 if values.diagonal().any() else _transitivity(values)
     is_unlike_itself = np.mean(values.diagonal() < values.mean(axis=1)) > 0.9
     if agreement < -_CLEAR or (is_unlike_itself and agreement < _CLEAR):
-        raise InputError(f"{place}: these values put the most alike items furthest apart. {way_out}")
+        raise ReversedError(f"{place}: these values put the most alike items furthest apart. {way_out}")
 
 
 def require_as_declared(place: str, likeness: Floats, holds: str) -> None:
