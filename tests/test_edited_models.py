@@ -113,8 +113,8 @@ def tree(sizes):
 @pytest.mark.parametrize(
     ("name", "edit", "message"),
     [
-        ("table", lambda model: model.summary.update(accuracy=1.5), "accuracy=1.5"),
-        ("table", lambda model: model.summary.update(accuracy="high"), "summary.accuracy: Input should be"),
+        ("svm-v3", lambda model: model.summary.update(accuracy=1.5), "accuracy=1.5"),
+        ("svm-v3", lambda model: model.summary.update(accuracy="high"), "summary.accuracy: Input should be"),
         ("table", lambda model: model.summary.update(n_test=0), "no test rows"),
         ("table", lambda model: model.summary.update(classifier="knn"), "another classifier"),
         ("table", lambda model: model.summary["prototypes"].pop(), "prototypes and .* weights"),
@@ -135,7 +135,7 @@ def tree(sizes):
     ],
 )
 def test_parts_that_disagree_are_named(name, edit, message, tmp_path):
-    edit(model := Opened(SAMPLES / f"{name}-v1.model"))
+    edit(model := Opened(next(SAMPLES.glob(f"{name}*.model"))))
     with pytest.raises(InputError, match=f"m.model: it is damaged.*{message}"):
         load_model(model.save(tmp_path / "m.model"))
 
