@@ -90,7 +90,7 @@ def make_split(examples: Examples, policy: SplitPolicy, seed: int, *, has_test: 
     similarity = dealer.take("similarity", _count(policy.similarity, n_train)) if policy.similarity else None
     n_fit = n_train - len(validation) - (0 if similarity is None else len(similarity))
     fit = dealer.take("the classifier", min(n_fit, dealer.left))
-    return Split(fit, validation, test, similarity, policy, in_order, readings, repeats and repeats.together)
+    return Split(fit, validation, test, similarity, policy, in_order, readings, repeats.together if repeats else None)
 
 
 def inner_folds(training: Examples, policy: SplitPolicy, n_folds: int, seed: int) -> list[tuple[Ints, Ints]]:

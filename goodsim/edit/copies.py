@@ -84,10 +84,11 @@ def _first_of_family(sequences: np.ndarray) -> Ints:
     n, lengths = len(corpus), corpus.lengths
     most_edits = lengths // (_SYMBOLS_PER_EDIT - 1)  # those to the longest possible copy
     word_lengths = np.minimum(_LONGEST_WORD, lengths // (most_edits + 1))
-    families, is_done, anchor = np.arange(n), np.zeros(n, bool), None
+    families: Ints = np.arange(n)
+    is_done, anchor = np.zeros(n, bool), None
     for word_length in np.unique(word_lengths).tolist():
         (cut, holders), size = _words(corpus, word_length), 1
-        waiting = np.flatnonzero(word_lengths == word_length)
+        waiting: Ints = np.flatnonzero(word_lengths == word_length)
         while len(waiting):
             block, waiting = waiting[:size], waiting[size:]
             shared = (cut[block] @ holders).tocoo()

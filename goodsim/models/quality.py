@@ -101,8 +101,8 @@ def judged(
             Finding(
                 reading=sample.reading,
                 n_rows=len(truth),
-                loss=np.average(losses, weights=own),
-                guess_loss=np.average(task.losses(truth, np.array([guess])), weights=own),
+                loss=float(np.average(losses, weights=own)),
+                guess_loss=float(np.average(task.losses(truth, np.array([guess])), weights=own)),
                 bound=None if delta is None else judge.bound(counted, delta),
                 is_like_chance=len(set(truth.tolist())) > 1 and not _is_clearly_positive(gains),
             )

@@ -267,7 +267,7 @@ def difference(results: Results, score: Score, reference: Score) -> Difference:
 
 def _on_one_split(results: Results, pair: list[pd.Series], readings: list[str]) -> tuple[tuple[float, float], float]:
     """An interval and a p-value that hold under every reading of repeated rows."""
-    ends, p_values, signs = [], [], set()
+    ends, p_values, signs = list[float](), [], set()
     for suffix in readings:
         if None in (errors := [results.detail(row, f"errors{suffix}") for row in pair]):
             return _NO_INTERVAL, nan
