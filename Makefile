@@ -32,7 +32,7 @@ KERNEL ?= $(if $(findstring Sandybridge,$(shell $(BIN)/python -c \
 test-kernel: $(INSTALLED)
 ifeq ($(shell uname -m),x86_64)
 	OPENBLAS_CORETYPE=$(KERNEL) $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile \
-		$(NUMERICAL:%=tests/test_%.py)
+		$(wildcard $(NUMERICAL:%=tests/test_%.py) $(NUMERICAL:%=tests/*/test_%.py))
 else
 	@echo "Skipped: the second kernel is one for x86-64."
 endif

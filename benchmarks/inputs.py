@@ -8,12 +8,12 @@ import numpy as np
 import yaml
 from sklearn.datasets import make_classification
 
-from goodsim.data.download import fetch
-from goodsim.data.features import FeatureMap
 from goodsim.data.loading import Examples, load
+from goodsim.data.sources.download import fetch
 from goodsim.data.spec import Dataset, Downloads
-from goodsim.data.splits import Split, make_split
 from goodsim.edit.trees import Tree
+from goodsim.protocol.feature_map import FeatureMap
+from goodsim.protocol.splitting.splits import Split, make_split
 from goodsim.support.arrays import Floats
 from goodsim.support.errors import InputError
 

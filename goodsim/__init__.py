@@ -37,7 +37,7 @@ _HOMES = {
     "SimilarityClustering": "clustering.estimator",
     "Tree": "edit.trees",
     "parse_tree": "edit.notation",
-    "FeatureMap": "data.features",
+    "FeatureMap": "protocol.feature_map",
     "check_similarity": "models.contract",
     "load_model": "models.storage",
 }

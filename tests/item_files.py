@@ -5,8 +5,8 @@ from pathlib import Path
 
 from goodsim import Tree
 from goodsim.cli.options import dataset_entry
+from goodsim.data.formats.readers import read_table
 from goodsim.data.labelled import read_labelled
-from goodsim.data.readers import read_table
 from goodsim.data.schema import infer_schema
 from goodsim.data.spec import Columns, Dataset
 

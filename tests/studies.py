@@ -25,7 +25,7 @@ class Dot:
 def small_study():
     return {
         "batch": 2,
-        "datasets": {"toy": {"load": "goodsim.data.builtin:rings", "params": {"n": 60}, "plot_map": True}},
+        "datasets": {"toy": {"load": "goodsim.papers.loaders.builtin:rings", "params": {"n": 60}, "plot_map": True}},
         "methods": {"dot": {"estimator": "mine.py:Dot", "grid": {"power": [1, 2]}}},
         "experiments": {"small": {"datasets": ["toy"], "methods": ["sllc", "dot"], "splits": 3}},
     }

@@ -83,7 +83,7 @@ def cluster(
 ) -> None:
     """Draw a tree of the rows and write a pruning of it. Classes, if given, check the tree and do not shape it."""
     from goodsim.clustering.estimator import SimilarityClustering
-    from goodsim.data.features import FeatureMap
+    from goodsim.protocol.feature_map import FeatureMap
     from goodsim.report.dendrogram import draw_tree
 
     if task == "regression":
@@ -133,7 +133,7 @@ def _require_own_folder(out: Path, files: list[Path]) -> None:
 
 
 def _read(entry: dict[str, Any]) -> tuple[Any, list[str] | None, "Schema", list["Table"]]:
-    from goodsim.data.accounts import blank_rows, read_as
+    from goodsim.data.formats.accounts import blank_rows, read_as
     from goodsim.data.spec import Dataset
     from goodsim.data.unlabelled import read_unlabelled
 

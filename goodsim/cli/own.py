@@ -167,9 +167,9 @@ def check(
     sheet: options.Sheet = None,
 ) -> None:
     """Check that your own similarity keeps the rules that the classifiers rely on."""
-    from goodsim.data.features import FeatureMap
     from goodsim.models.contract import check_similarity
     from goodsim.protocol.estimators import compares_two_items
+    from goodsim.protocol.feature_map import FeatureMap
     from goodsim.support.imports import resolve
 
     found = resolve(similarity)

@@ -39,7 +39,7 @@ def predict(
     why: Annotated[bool, typer.Option("--why", help="Add what did most for each prediction, and FASTA ids.")] = False,
 ) -> None:
     """Print CSV with a `prediction` for each row, in order. Columns are matched by name."""
-    from goodsim.data.accounts import blank_rows, read_as
+    from goodsim.data.formats.accounts import blank_rows, read_as
     from goodsim.data.spec import Reading
     from goodsim.models import reasons
     from goodsim.models.storage import load_model

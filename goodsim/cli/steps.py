@@ -46,7 +46,7 @@ def _job(kind: type[AnyJob], folder: Path) -> AnyJob:
 
 @steps.command()
 def download(marker: Path) -> None:
-    from goodsim.data.download import fetch
+    from goodsim.data.sources.download import fetch
     from goodsim.planning.preflight import unavailable
 
     job = _job(DownloadJob, marker.parent)

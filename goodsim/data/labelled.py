@@ -7,15 +7,15 @@ from pathlib import Path
 import numpy as np
 
 from goodsim.data import matrices
-from goodsim.data.accounts import blank_rows, read_as
+from goodsim.data.formats.accounts import blank_rows, read_as
+from goodsim.data.formats.readers import read_table
 from goodsim.data.formats.table import Column, Table, quoted
 from goodsim.data.items import own_items
 from goodsim.data.numerals import MISSING
-from goodsim.data.openml_roles import with_openml_roles
 from goodsim.data.positions import positions_of
-from goodsim.data.readers import read_table
 from goodsim.data.schema import Feature, Schema, infer_schema
 from goodsim.data.series import class_column
+from goodsim.data.sources.openml_roles import with_openml_roles
 from goodsim.data.spec import Dataset, Kind
 from goodsim.data.spellings import label_array, read_labels, require_classes, unify
 from goodsim.data.targets import read_targets, require_spread

@@ -9,10 +9,10 @@ import numpy as np
 
 from goodsim.data.formats.arrays import ARRAY_FORMATS, array_format, read_matrix_arrays, read_vector_arrays
 from goodsim.data.formats.content import read_unpacked
+from goodsim.data.formats.readers import read_table
 from goodsim.data.formats.table import Column, Table, are_unnamed, quoted, text_column
 from goodsim.data.kinds import as_likeness
 from goodsim.data.numerals import holds_numbers, read_numbers
-from goodsim.data.readers import read_table
 from goodsim.data.spec import Holds, Reading
 from goodsim.support.arrays import Floats
 from goodsim.support.errors import InputError

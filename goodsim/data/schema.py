@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from goodsim.data.formats.readers import read_table
 from goodsim.data.formats.table import Column, Table, folded, listed, quoted, require_size
 from goodsim.data.items import (
     LetterCase,
@@ -22,7 +23,6 @@ from goodsim.data.kinds import described_series
 from goodsim.data.matrices import MatrixLayout, read_matrix, read_matrix_table
 from goodsim.data.numerals import MISSING, holds_no_value, holds_numbers, read_numbers
 from goodsim.data.positions import Positions
-from goodsim.data.readers import read_table
 from goodsim.data.series import SeriesLayout, layout_of_cells, layout_of_columns, read_series
 from goodsim.data.spec import Columns, Kind, Notation, Reading
 from goodsim.data.spellings import MAX_VALUES, identity, unify

@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 
 from goodsim.data import matrices
+from goodsim.data.formats.readers import read_table
 from goodsim.data.formats.table import Table, folded, quoted
 from goodsim.data.numerals import MISSING
-from goodsim.data.readers import read_table
 from goodsim.data.schema import Feature, Schema, infer_schema
 from goodsim.data.spec import Dataset, Kind
 from goodsim.support.errors import InputError

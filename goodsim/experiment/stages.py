@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from goodsim.data.examples import Examples
-from goodsim.data.features import SPACES
 from goodsim.data.spec import SplitPolicy
-from goodsim.data.splits import Split
 from goodsim.protocol import preparation
+from goodsim.protocol.feature_map import SPACES
 from goodsim.protocol.preparation import Fold, PreparedSplit, TrainingRows
 from goodsim.protocol.rows import LearningRows, Rows
+from goodsim.protocol.splitting.splits import Split
 
 Part, Prepared = Rows, PreparedSplit
 

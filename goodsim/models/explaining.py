@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from scipy import sparse
 
-from goodsim.data.features import FeatureMap
 from goodsim.data.formats.table import listed, printable
 from goodsim.models.explaining_numbers import explain_numbers
 from goodsim.models.model import Model
 from goodsim.models.quality import chance_warning, held_out_lines
 from goodsim.models.wording import NOTATIONS, aligned, contents, covers, nearest_row, row_of, with_matches
+from goodsim.protocol.feature_map import FeatureMap
 from goodsim.protocol.parts import PLAIN
 from goodsim.protocol.readable import HasEditCosts
 from goodsim.similarities.sllc import SLLC

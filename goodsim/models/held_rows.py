@@ -11,9 +11,9 @@ from scipy.spatial import KDTree
 from sklearn.preprocessing import scale
 
 from goodsim.classifiers.ngram_counts import SEPARATOR
-from goodsim.data.features import FeatureMap
 from goodsim.edit.trees import Tree
 from goodsim.landmarks.base import LandmarkModel
+from goodsim.protocol.feature_map import FeatureMap
 from goodsim.support.arrays import Bools, Floats, Ints, Matrix, dense
 
 _PACKAGES = ("builtins", "functools", "goodsim", "numpy", "scipy", "sklearn")

@@ -7,7 +7,7 @@ import numpy as np
 
 from goodsim.data.examples import Examples
 from goodsim.data.spec import SplitPolicy
-from goodsim.data.splits import Split, make_split
+from goodsim.protocol.splitting.splits import Split, make_split
 from goodsim.support.arrays import one_of_each
 from goodsim.support.errors import InputError
 

@@ -10,9 +10,9 @@ from scipy import special
 
 from goodsim.data.examples import Examples
 from goodsim.data.formats.table import printable, quoted
-from goodsim.data.repeats import Sample
 from goodsim.models.model import Errors, Finding, Summary
 from goodsim.models.wording import figure
+from goodsim.protocol.splitting.repeats import Sample
 from goodsim.support.arrays import Floats, Ints
 from goodsim.theory.certificates import binomial_bound
 from goodsim.theory.conformal import conformal_radius

@@ -21,7 +21,6 @@ from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import KernelCenterer
 
 from goodsim import classifiers, regressors, similarities
-from goodsim.data.features import FeatureMap
 from goodsim.edit.trees import Tree
 from goodsim.landmarks.bumps import Bumps
 from goodsim.landmarks.classifier import LandmarkClassifier
@@ -34,6 +33,7 @@ from goodsim.landmarks.regressor import LandmarkRegressor, LandmarkRegressorCV
 from goodsim.landmarks.scaling import Scaling
 from goodsim.landmarks.tuned import LandmarkClassifierCV
 from goodsim.models import foreign, portable
+from goodsim.protocol.feature_map import FeatureMap
 from goodsim.similarities.base import Fitted
 from goodsim.solvers.result import Convergence
 from goodsim.support.errors import InputError

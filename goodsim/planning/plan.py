@@ -12,7 +12,6 @@ from typing import Any
 
 from goodsim import __version__
 from goodsim.data.spec import Source
-from goodsim.data.splitters import most_splits
 from goodsim.data.tasks import task_named
 from goodsim.planning import estimates
 from goodsim.planning.code import code_fields, dataset_code, estimators_in, method_code
@@ -24,6 +23,7 @@ from goodsim.planning.reads import WORK, Reads
 from goodsim.protocol.method import Method
 from goodsim.protocol.parts import PREDICTORS, REGRESSORS, SPACES
 from goodsim.protocol.scores import scores_named
+from goodsim.protocol.splitting.splitters import most_splits
 from goodsim.protocol.suitability import for_task, require_scores_of_numbers
 from goodsim.studies import procedure_for, procedure_name
 from goodsim.support.errors import InputError
@@ -286,7 +286,7 @@ def write_job(folder: Path, job: Job) -> Path:
 
 
 def _local_digest(path: Path, source: Source, place: str) -> str:
-    from goodsim.data.download import fault_in
+    from goodsim.data.sources.download import fault_in
 
     if not path.is_file():
         raise InputError(

@@ -10,9 +10,9 @@ from typing import Any
 
 import yaml
 
-from goodsim.data.download import address, require_available, why_unavailable
+from goodsim.data.sources.download import address, require_available, why_unavailable
+from goodsim.data.sources.transfer import HostDownError, host_of
 from goodsim.data.spec import Source
-from goodsim.data.transfer import HostDownError, host_of
 from goodsim.planning.jobs import DownloadJob
 from goodsim.support.errors import InputError
 

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from goodsim.data.splits import make_split
 from goodsim.planning import progress
 from goodsim.planning.isolation import TimeLimitError, Worker, WorkerKilledError, WorkerLostError
 from goodsim.planning.jobs import DataJob, FitJob, StudyJob
@@ -18,6 +17,7 @@ from goodsim.protocol.evaluation import evaluate
 from goodsim.protocol.outcomes import failure, retries_with_more_memory
 from goodsim.protocol.preparation import PreparedSplit, prepare
 from goodsim.protocol.records import Record, read_batch, write_batch
+from goodsim.protocol.splitting.splits import make_split
 from goodsim.studies import procedure_for
 from goodsim.support.errors import InputError, MemoryLimitError
 from goodsim.support.files import replacing

@@ -14,7 +14,6 @@ from sklearn.base import clone
 from goodsim.classifiers.nystroem import NystroemLogistic
 from goodsim.classifiers.sparse_linear import SparseLinearClassifier
 from goodsim.data.examples import Examples
-from goodsim.data.splits import make_split
 from goodsim.landmarks.base import LandmarkModel
 from goodsim.planning.config import Method, Study
 from goodsim.planning.digests import EVERYTHING, fitting_digest
@@ -26,6 +25,7 @@ from goodsim.protocol.evaluation import evaluate
 from goodsim.protocol.preparation import PreparedSplit, prepare
 from goodsim.protocol.records import Record
 from goodsim.protocol.search import search
+from goodsim.protocol.splitting.splits import make_split
 from goodsim.similarities.base import Fitted
 from goodsim.similarities.gesl import GESL
 from goodsim.similarities.sllc import SLLC

@@ -9,8 +9,8 @@ import numpy as np
 
 from goodsim.data.examples import Examples
 from goodsim.data.spec import SplitPolicy
-from goodsim.data.splits import Split, inner_folds
 from goodsim.protocol.rows import FittedSpaces, LearningRows, Rows
+from goodsim.protocol.splitting.splits import Split, inner_folds
 from goodsim.support.arrays import Ints
 from goodsim.support.reuse import shared_work
 

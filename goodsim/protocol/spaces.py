@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from goodsim.data.features import FeatureMap
+from goodsim.protocol.feature_map import FeatureMap
 from goodsim.protocol.parts import SPACES
 from goodsim.support.errors import InputError
 from goodsim.support.imports import resolve

@@ -10,8 +10,8 @@ import numpy as np
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 
 from goodsim import theory
-from goodsim.data.features import FeatureMap
 from goodsim.edit.corpus import Corpus
+from goodsim.protocol.feature_map import FeatureMap
 from goodsim.protocol.records import Record
 from goodsim.similarities.gesl import GESL
 from goodsim.similarities.sllc import SLLC

@@ -11,11 +11,10 @@ from goodsim import theory
 from goodsim.classifiers.maps import training_map
 from goodsim.classifiers.sparse_linear import SparseLinearClassifier
 from goodsim.data.examples import Examples
-from goodsim.data.features import FeatureMap
 from goodsim.data.spec import SplitPolicy
-from goodsim.data.splits import Split, make_split
 from goodsim.protocol.choice import TunedPipeline
 from goodsim.protocol.estimators import check_method
+from goodsim.protocol.feature_map import FeatureMap
 from goodsim.protocol.method import Method
 from goodsim.protocol.parts import RAW
 from goodsim.protocol.preparation import prepare
@@ -23,6 +22,7 @@ from goodsim.protocol.records import Record
 from goodsim.protocol.rows import Rows
 from goodsim.protocol.scoring import score
 from goodsim.protocol.search import search
+from goodsim.protocol.splitting.splits import Split, make_split
 from goodsim.similarities.base import Fitted
 from goodsim.similarities.sllc import SLLC
 from goodsim.studies import Procedure, Share, StudyRun, status_of

@@ -8,11 +8,11 @@ from pydantic import PositiveInt, model_validator
 
 from goodsim.clustering import best_pruning, clustering_error, properties
 from goodsim.clustering.trees import cut, grow, symmetric
-from goodsim.data.features import FeatureMap
-from goodsim.data.splits import make_split
 from goodsim.protocol.estimators import build, check_method, is_similarity
+from goodsim.protocol.feature_map import FeatureMap
 from goodsim.protocol.method import Method
 from goodsim.protocol.records import Record
+from goodsim.protocol.splitting.splits import make_split
 from goodsim.studies import Procedure, StudyRun, status_of
 from goodsim.support.arrays import Floats, Ints
 

@@ -9,9 +9,9 @@ from sklearn.neighbors import KNeighborsClassifier
 from goodsim import theory
 from goodsim.classifiers.condensed import CondensedNeighborsClassifier
 from goodsim.classifiers.neighbors import NeighborsClassifier
-from goodsim.data.features import FeatureMap
-from goodsim.data.splits import make_split
+from goodsim.protocol.feature_map import FeatureMap
 from goodsim.protocol.records import Record
+from goodsim.protocol.splitting.splits import make_split
 from goodsim.similarities.levenshtein import Levenshtein
 from goodsim.studies import Procedure, Share, StudyRun
 from goodsim.support.arrays import one_of_each

@@ -7,13 +7,13 @@ import numpy as np
 from pydantic import model_validator
 
 from goodsim import theory
-from goodsim.data.splits import make_split
 from goodsim.protocol.estimators import check_method
 from goodsim.protocol.method import Method
 from goodsim.protocol.preparation import prepare
 from goodsim.protocol.records import Record
 from goodsim.protocol.scoring import score
 from goodsim.protocol.search import search
+from goodsim.protocol.splitting.splits import make_split
 from goodsim.studies import Procedure, StudyRun, status_of
 
 _GAMMAS = np.linspace(0, 0.6, 61)

@@ -6,12 +6,12 @@ from typing import Annotated, ClassVar, Self
 
 from pydantic import Field, model_validator
 
-from goodsim.data.splits import make_split
 from goodsim.protocol.estimators import check_method
 from goodsim.protocol.evaluation import evaluate
 from goodsim.protocol.method import Method
 from goodsim.protocol.preparation import prepare
 from goodsim.protocol.records import Record
+from goodsim.protocol.splitting.splits import make_split
 from goodsim.studies import Procedure, StudyRun
 from goodsim.support.errors import InputError
 

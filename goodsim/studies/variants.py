@@ -7,7 +7,6 @@ import numpy as np
 from pydantic import PositiveFloat, PositiveInt, model_validator
 
 from goodsim.classifiers.svm import ClippedSVM
-from goodsim.data.splits import make_split
 from goodsim.protocol.choice import TunedPipeline
 from goodsim.protocol.estimators import build, check_method
 from goodsim.protocol.method import Method
@@ -15,6 +14,7 @@ from goodsim.protocol.preparation import PreparedSplit, prepare
 from goodsim.protocol.records import OWN_CLASSIFIER, Record
 from goodsim.protocol.scoring import score
 from goodsim.protocol.search import search
+from goodsim.protocol.splitting.splits import make_split
 from goodsim.similarities.sllc import SLLC
 from goodsim.studies import SOME, Procedure, StudyRun, status_of
 from goodsim.studies.certificates import sllc_loss

@@ -8,9 +8,9 @@ import numpy as np
 from pydantic import Field, PositiveFloat, PositiveInt
 
 from goodsim.classifiers.sparse_linear import SparseLinearClassifier
-from goodsim.data.features import FeatureMap
-from goodsim.data.splits import make_split
+from goodsim.protocol.feature_map import FeatureMap
 from goodsim.protocol.records import Record
+from goodsim.protocol.splitting.splits import make_split
 from goodsim.similarities.sllc import SLLC
 from goodsim.studies import SOME, Procedure, StudyRun, status_of
 from goodsim.support.errors import InputError

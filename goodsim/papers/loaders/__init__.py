@@ -1,0 +1,1 @@
+"""The data sets of the published experiments that need more than a reader."""

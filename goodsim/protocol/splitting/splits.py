@@ -1,0 +1,119 @@
+"""Seeded splits. Every method gets the same ones, and only a stratified one looks at labels."""
+
+import hashlib
+from dataclasses import dataclass
+
+import numpy as np
+
+from goodsim.data.examples import Examples
+from goodsim.data.spec import SplitPolicy
+from goodsim.edit.copies import joined
+from goodsim.protocol.splitting.dealer import Dealer
+from goodsim.protocol.splitting.repeats import Sample, with_chosen_test, with_random_test
+from goodsim.protocol.splitting.splitters import folds, outer_split
+from goodsim.support.arrays import Ints, shuffled
+from goodsim.support.errors import InputError
+
+
+@dataclass(frozen=True)
+class Split:
+    """Row numbers. With no `similarity` rows, the chosen model is refitted on `fit` and `validation` together.
+
+    With them, the similarity learns from those rows, the classifier from `fit`, and nothing is refitted.
+    """
+
+    fit: Ints
+    validation: Ints
+    test: Ints
+    similarity: Ints | None = None
+    #: What made the split. Inner folds keep to its groups and strata.
+    policy: SplitPolicy = SplitPolicy()  # noqa: RUF009
+    #: A splitter's training rows in its own order, which the refit keeps so that it equals scikit-learn's.
+    in_order: Ints | None = None
+    #: If rows repeat, the test rows under each reading of that. `test` has those of the last, which no copy flatters.
+    readings: tuple[Sample, ...] = ()
+    #: If training rows repeat, a number for each row. Inner folds keep those that share one together.
+    together: Ints | None = None
+
+    @property
+    def samples(self) -> tuple[Sample, ...]:
+        return self.readings or (Sample("independent", self.test),)
+
+    @property
+    def training(self) -> Ints:
+        roles = [rows for rows in (self.similarity, self.fit, self.validation) if rows is not None]
+        return np.concatenate(roles) if self.in_order is None else self.in_order
+
+    @property
+    def digest(self) -> str:
+        roles = [rows.tolist() for rows in (self.fit, self.validation, self.test, self.similarity) if rows is not None]
+        roles += [sample.rows.tolist() for sample in self.readings[:-1]]
+        return hashlib.sha256(str(roles).encode()).hexdigest()[:12]
+
+
+def make_split(examples: Examples, policy: SplitPolicy, seed: int, *, has_test: bool = True) -> Split:
+    n = len(examples.y) - examples.n_given_test
+    together, y = _kept_together(examples, policy, n), examples.y[:n]
+    groups = np.arange(n) if together is None else together
+    strata = examples.task.strata(y) if policy.stratify else None
+    in_order = None
+    if policy.folds or policy.splitter:
+        in_order, test = outer_split(policy, examples.X[:n], y, together, seed)
+    dealer = Dealer(np.arange(n) if in_order is None else np.unique(in_order), groups, strata, seed)
+    if examples.n_given_test:
+        test = np.arange(n, len(examples.y))
+        if examples.groups is not None and len(shared := np.intersect1d(examples.groups[:n], examples.groups[n:])):
+            raise InputError(
+                f"groups: {len(shared)} group(s) have rows in both the training and the test file. Keep each in one "
+                "file, or remove that column from the test file if the overlap is meant."
+            )
+    elif not has_test:
+        test = np.arange(0)
+    elif in_order is None:
+        test = dealer.take("test", _count(policy.test, n) if policy.test else n - _count(policy.train or 0.7, n))
+    n_train = _count(policy.train, n) if policy.train and (policy.test or examples.n_given_test) else dealer.left
+    if n_train > dealer.left and together is None:
+        raise InputError(
+            f"split: {n_train} training rows are wanted, and the test set leaves {dealer.left}. Lower train or test."
+        )
+    readings, repeats = tuple[Sample, ...](), None
+    if not (policy.independent_rows or policy.keep_duplicates_together):
+        settle = with_chosen_test if examples.n_given_test or policy.splitter else with_random_test
+        repeats = settle(examples, dealer.rest, test, seed)
+    if repeats:
+        readings, test = repeats.samples, repeats.samples[-1].rows if repeats.samples else test
+        in_order = None if in_order is None else in_order[np.isin(in_order, repeats.training)]
+        if repeats.together is not None:
+            dealer = Dealer(repeats.training, repeats.together, strata, seed)
+            n_train = min(n_train, dealer.left)
+    validation = dealer.take("validation", _count(policy.validation, n_train))
+    similarity = dealer.take("similarity", _count(policy.similarity, n_train)) if policy.similarity else None
+    n_fit = n_train - len(validation) - (0 if similarity is None else len(similarity))
+    fit = dealer.take("the classifier", min(n_fit, dealer.left))
+    return Split(fit, validation, test, similarity, policy, in_order, readings, repeats.together if repeats else None)
+
+
+def inner_folds(training: Examples, policy: SplitPolicy, n_folds: int, seed: int) -> list[tuple[Ints, Ints]]:
+    """The rows for fitting, in random order, and for validation in each fold of the training rows."""
+    n = len(training.y)
+    groups = _kept_together(training, policy, n)
+    n_folds = max(2, min(n_folds, n if groups is None else len(np.unique(groups))))
+    try:
+        found = folds(n_folds, policy.stratify, groups is not None, seed).split(np.arange(n), training.y, groups)
+        return [(fit[shuffled(len(fit), seed)], validation) for fit, validation in found if len(validation)]
+    except ValueError as error:
+        raise InputError(f"inner_folds: {str(error).rstrip('.')}. Use fewer folds, or add rows.") from None
+
+
+def _count(size: float, total: int) -> int:
+    return size if isinstance(size, int) else round(size * total)
+
+
+def _kept_together(examples: Examples, policy: SplitPolicy, n: int) -> Ints | None:
+    """A number for each of the first n rows, shared by those that no split may part."""
+    groups = None if examples.groups is None else examples.groups[:n]
+    if not policy.keep_duplicates_together:
+        return groups
+    copies = (examples.only(np.arange(n)) if examples.n_given_test else examples).copies
+    # A row that two groups both hold joins them.
+    return copies if groups is None else joined(n + int(groups.max()) + 1, copies, n + groups)[copies]
