@@ -11,7 +11,7 @@ from goodsim.data.formats.arrays import ARRAY_FORMATS, array_format, read_matrix
 from goodsim.data.formats.content import read_unpacked
 from goodsim.data.formats.readers import read_table
 from goodsim.data.formats.table import Column, Table, are_unnamed, quoted, text_column
-from goodsim.data.kinds import as_likeness
+from goodsim.data.kinds.matrix import as_likeness
 from goodsim.data.numerals import holds_numbers, read_numbers
 from goodsim.data.spec import Holds, Reading
 from goodsim.support.arrays import Floats
