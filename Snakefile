@@ -2,20 +2,18 @@ from contextlib import suppress
 from copy import deepcopy
 from pathlib import Path
 
-import yaml
-
 from goodsim.planning import resources as needs
-from goodsim.planning.overlay import overlaid
+from goodsim.planning.overlay import overlaid, shipped_config
 from goodsim.planning.packing import Slots
 from goodsim.planning.wiring import JobEvents, Wiring
 
 
 # Until the shipped file is read, `config` holds the user's settings alone.
 own_config = deepcopy(config)
-shipped_config = Path(workflow.basedir) / "config.yaml"
+home = Path(workflow.basedir)
 
 
-configfile: shipped_config
+configfile: home / "config.yaml"
 
 
 report: "workflow/report/workflow.rst"
@@ -25,7 +23,7 @@ wiring = Wiring(
     (
         config
         if workflow.config_settings.replace_workflow_config
-        else overlaid(yaml.safe_load(shipped_config.read_bytes()), own_config)
+        else overlaid(shipped_config(home), own_config)
     ),
     uses_conda=any(
         method.name == "CONDA"

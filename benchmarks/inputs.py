@@ -5,20 +5,20 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import yaml
 from sklearn.datasets import make_classification
 
 from goodsim.data.loading import Examples, load
 from goodsim.data.sources.download import fetch
 from goodsim.data.spec import Dataset, Downloads
 from goodsim.edit.trees import Tree
+from goodsim.planning.overlay import shipped_config
 from goodsim.protocol.feature_map import FeatureMap
 from goodsim.protocol.splitting.splits import Split, make_split
 from goodsim.support.arrays import Floats
 from goodsim.support.errors import InputError
 
 ROOT = Path(__file__).parents[1]
-CONFIG: dict[str, Any] = yaml.safe_load((ROOT / "config.yaml").read_text(encoding="utf-8"))
+CONFIG: dict[str, Any] = shipped_config()
 LAMS = (1e2, 1e1, 1.0, 1e-1, 1e-2, 1e-3)
 
 

@@ -18,14 +18,16 @@ from typing import Any
 
 import yaml
 
+from goodsim.planning.overlay import shipped_config
+
 _ROOT = Path(__file__).parents[1]
 _TABLES = ["breast", "ionosphere", "pima", "ilpd", "blood-transfusion", "vehicle"]
-_METHODS = ["ki", "sllc", "lmnn", "itml", "rbf-svm-holdout"]
+_METHODS = ["ki", "sllc", "lmnn", "itml", "rbf-svm"]
 
 
 def study(tables: list[str], splits: int) -> dict[str, Any]:
     """It spells out its entries, so that every version runs the same."""
-    shipped = yaml.safe_load((_ROOT / "config.yaml").read_bytes())
+    shipped = shipped_config()
     return {
         "default": "small",
         "experiments": {"small": {"datasets": tables, "methods": _METHODS, "splits": splits}},

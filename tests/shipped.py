@@ -2,15 +2,14 @@
 
 from pathlib import Path
 
-import yaml
-
 from goodsim.planning.config import parse_config
+from goodsim.planning.overlay import shipped_config
 
 ROOT = Path(__file__).parents[1]
 
 
 def raw_config():
-    return yaml.safe_load((ROOT / "config.yaml").read_text(encoding="utf-8"))
+    return shipped_config()
 
 
 CONFIG = parse_config(raw_config())

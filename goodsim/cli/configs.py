@@ -1,8 +1,7 @@
-"""Read a user's config, however an editor saved it, and lay it over the shipped one."""
+"""Read a user's config, however an editor saved it."""
 
 import re
 import unicodedata
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -10,24 +9,12 @@ import yaml
 
 from goodsim.cli.console import notify
 from goodsim.data.formats.content import decode, read_bytes
-from goodsim.planning.digests import PACKAGE
-from goodsim.planning.overlay import merged as merged
-from goodsim.planning.overlay import stands_alone
 from goodsim.support.errors import InputError, TooLargeError
 
 MAX_CONFIG_BYTES = 1_000_000
 MAX_DEPTH = 40
 MAX_VALUES = 200_000
 _MERGE = "tag:yaml.org,2002:merge"
-
-
-def workflow_home() -> Path:
-    """A wheel carries the workflow inside the package; a checkout has it beside the package."""
-    return PACKAGE / "_workflow" if (PACKAGE / "_workflow").is_dir() else PACKAGE.parent
-
-
-def shipped_config() -> dict[str, Any]:
-    return read_config(workflow_home() / "config.yaml")
 
 
 def read_config(path: Path) -> dict[str, Any]:
@@ -53,22 +40,6 @@ def read_config(path: Path) -> dict[str, Any]:
         raise InputError(
             f"{place}: it is not valid YAML ({cause}). Indent with spaces, and put quotes round text with : or #."
         ) from None
-
-
-def overlap_notices(path: Path, config: Mapping[str, Any]) -> list[str]:
-    """A new entry under a shipped name inherits that entry's other keys, which is easy to miss."""
-    shipped, notices = shipped_config(), []
-    for group, origins in (("datasets", ("file", "load")), ("methods", ("estimator",))):
-        for name, entry in config[group].items() if isinstance(config.get(group), dict) else ():
-            known = shipped[group].get(name)
-            if (
-                known
-                and not stands_alone(group, name)
-                and isinstance(entry, dict)
-                and any(entry.get(key, known.get(key)) != known.get(key) for key in origins)
-            ):
-                notices.append(f"{path}: {group}.{name} is a shipped name, and keeps that entry's other keys.")
-    return notices
 
 
 def _require_shallow(path: Path, text: str) -> None:

@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Any
 
-from goodsim.cli.configs import read_config, shipped_config
+from goodsim.cli.configs import read_config
 from goodsim.planning.config import parse_config, suggestion
-from goodsim.planning.overlay import overlaid
+from goodsim.planning.overlay import overlaid, shipped_config
 from goodsim.support.errors import InputError
 
 #: The similarity that `fit` learns for a given `--classifier`.

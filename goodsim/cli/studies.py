@@ -8,11 +8,10 @@ from typing import Any
 
 import yaml
 
-from goodsim.cli.configs import shipped_config, workflow_home
 from goodsim.cli.options import sources_in, stem
 from goodsim.cli.workflow import STUDY_FILE
 from goodsim.planning.config import parse_config
-from goodsim.planning.overlay import overlaid
+from goodsim.planning.overlay import overlaid, shipped_config, workflow_home
 from goodsim.support.errors import InputError
 from goodsim.support.files import file_sha256, replacing, short_digest, write_text
 
@@ -38,7 +37,7 @@ def write_comparison(
     **experiment: Any,
 ) -> None:
     """The study, with a copy of the data, so that the folder reproduces its results wherever it is moved."""
-    study, shipped = folder / STUDY_FILE, shipped_config()
+    study = folder / STUDY_FILE
     if study.exists() and not _is_as_written(study):
         raise InputError(f"{study} was written or edited by hand, and was left as it is. Choose another --out.")
     training = [dataset["file"]] if "file" in dataset else dataset["files"].values()
@@ -50,8 +49,6 @@ def write_comparison(
         source["path"] = _free_name(folder, original, taken).as_posix()
         taken.add(Path(source["path"]))
     name = re.sub(r"[^A-Za-z0-9]+", "-", label).strip("-")[:60] or "data"
-    if name in shipped["datasets"]:  # a shipped entry would lend its keys, and its published figures
-        name = f"own-{name}"
     config = {
         "default": EXPERIMENT,
         **({"time_limit": time_limit} if time_limit else {}),
@@ -59,7 +56,7 @@ def write_comparison(
         "datasets": {name: {"label": label, **dataset}},
         "methods": _with_full_paths(methods),
     }
-    parse_config(overlaid(shipped, config))
+    parse_config(overlaid(shipped_config(), config))
     for source, original in zip(sources, originals, strict=True):
         if not (folder / source["path"]).exists():
             _copy(original, folder / source["path"])

@@ -6,10 +6,10 @@ import sys
 from itertools import pairwise
 from pathlib import Path
 
-from goodsim.cli.configs import overlap_notices, read_config, workflow_home
-from goodsim.cli.console import notify
+from goodsim.cli.configs import read_config
 from goodsim.cli.stopping import supervise
 from goodsim.cli.watching import Outcome, watch
+from goodsim.planning.overlay import workflow_home
 from goodsim.support.errors import InputError
 from goodsim.support.files import short_digest, write_text
 
@@ -52,9 +52,7 @@ def _command(arguments: list[str], folder: Path | None) -> list[str]:
     paths = [here / name for name in configs] or [path for path in [work / STUDY_FILE] if path.is_file()]
     copies = []
     for path in paths:
-        config = read_config(path)
-        notify(overlap_notices(path, config))
-        text = json.dumps(config, default=str)
+        text = json.dumps(read_config(path), default=str)
         write_text(copy := work.resolve() / _OWN_FILES / f"{short_digest(text)}.json", text)
         copies.append(str(copy))
     if not (here / "slurm" / "config.yaml").is_file():

@@ -1,21 +1,18 @@
 """The config: it defines data sets, methods and studies, and experiments select from them."""
 
 from collections.abc import Iterable, Mapping
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, PositiveFloat, PositiveInt, ValidationError
 
 from goodsim.data.spec import Dataset, Downloads
-from goodsim.planning.overlay import stands_alone
-from goodsim.protocol.method import Budget as Budget
+from goodsim.planning.overlay import shipped_config
 from goodsim.protocol.method import Method
 from goodsim.studies.spec import Study
 from goodsim.support.errors import InputError
 from goodsim.support.faults import describe_fault, suggestion
 from goodsim.support.model import AS_LIST, Name, Strict
 
-Space: TypeAlias = str
-Classifier: TypeAlias = str
 _RESERVED = ("all", "published", "download", "prepare", "fit", "study", "stamp", "records", "figures", "summary",
              "recheck", "verify", "fit_pack")  # fmt: skip
 
@@ -58,11 +55,12 @@ def parse_config(raw: Mapping[str, Any]) -> Config:
     faults += _unknown("default", [config.default], config.experiments)
     for name, study in config.studies.items():
         faults += _unknown(f"studies.{name}.dataset", [study.dataset] if study.dataset else [], config.datasets)
+    shipped = shipped_config()["experiments"]
     for name, experiment in config.experiments.items():
         if name in _RESERVED:
             faults.append(f"config, experiments.{name}: the workflow uses this name itself. Choose another.")
         # A user's shorter lists may lie over a shipped experiment, whose other keys then name more than they list.
-        listed = experiment if stands_alone("experiments", name) else config
+        listed = config if name in shipped else experiment
         leading = {key: metric for key, metric in experiment.lead_with.items() if key in experiment.datasets}
         faults += _unknown(f"experiments.{name}.reference", experiment.reference, listed.methods)
         faults += _unknown(f"experiments.{name}.lead_with", experiment.lead_with, listed.datasets)

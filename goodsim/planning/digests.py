@@ -92,7 +92,7 @@ def _named_by(name: str) -> frozenset[str]:
     home, _, attribute = name.partition(":")
     if home == "goodsim" and attribute in goodsim._HOMES:
         home, attribute = f"goodsim.{goodsim._HOMES[attribute]}", ""
-    if name in (EVERYTHING, "goodsim:*") or home.startswith("goodsim.experiment"):
+    if name in (EVERYTHING, "goodsim:*"):
         paths = list(PACKAGE.rglob("*.py"))
     else:
         parts = [*home.split(".")[1:], *filter(None, [attribute])]

@@ -1,26 +1,42 @@
-"""Lay a user's config over the shipped one."""
+"""The shipped config, and how a user's is laid over it."""
 
 from collections.abc import Mapping
+from copy import deepcopy
+from functools import cache
+from pathlib import Path
 from typing import Any
 
-# Users have written configs against these names, and count on their keys. Any other shipped name may be one that a
-# user chose first.
-_FIRST_NAMES = {
-    "datasets": "breast ionosphere rings pima splice svmguide1 cod-rna cod-rna-holdout wdbc words wordfreq digits "
-    "glycans",
-    "methods": "ki sllc lmnn itml lmnn-original lmnn-kpca lmnn-early itml-original itml-kpca itml-pairs levenshtein "
-    "stochastic gesl gesl-mean ngram-cosine gesl-ngrams ngram-sllc ngram-logistic linear-svm rbf-svm gaussian "
-    "gaussian-one-se gaussian-budget gaussians",
-    "experiments": "demo paper shortfalls structured theory",
-}
-_DEFINING_KEYS = {
-    "datasets": {"file", "files", "load"},
-    "methods": {"estimator"},
-    "experiments": {"datasets", "methods", "studies"},
-}
-#: Entries that have gained keys, and the entries that keep their earlier form.
-EARLIER_FORMS = {"rbf-svm": "rbf-svm-holdout", "ngram-logistic": "ngram-logistic-3", "linear-svm": "linear-svm-holdout"}
-_SEARCH_KEYS = {"estimator", "params", "grid", "spaces"}
+import yaml
+
+from goodsim.planning.digests import PACKAGE
+from goodsim.support.errors import InputError
+
+_DEFINING_KEYS = {"datasets": {"file", "files", "load"}, "methods": {"estimator", "function"}}
+
+
+def workflow_home() -> Path:
+    """A wheel carries the workflow inside the package; a checkout has it beside the package."""
+    return PACKAGE / "_workflow" if (PACKAGE / "_workflow").is_dir() else PACKAGE.parent
+
+
+def shipped_config(home: Path | None = None) -> dict[str, Any]:
+    """config.yaml, methods.yaml and the experiments' files as one config. Each may use the anchors of those before."""
+    return deepcopy(_read_shipped(home or workflow_home()))
+
+
+@cache
+def _read_shipped(home: Path) -> dict[str, Any]:
+    further = sorted(home.glob("workflow/experiments/*.yaml"), key=lambda path: (path.stem != "methods", path))
+    config: dict[str, Any] = {}
+    anchors: dict[Any, yaml.Node] = {}
+    for path in (home / "config.yaml", *further):
+        try:
+            loader = yaml.SafeLoader(path.read_bytes())
+            loader.anchors = anchors
+            config = overlaid(config, loader.get_single_data() or {})
+        except yaml.YAMLError as error:
+            raise InputError(f"{path}: it is not valid YAML. Mend it here: {error}") from None
+    return config
 
 
 def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
@@ -32,20 +48,10 @@ def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any
 
 
 def overlaid(shipped: Mapping[str, Any], own: Mapping[str, Any]) -> dict[str, Any]:
-    """`merged`, but an entry that a user has written out never inherits a key that the shipped one gained later."""
+    """`merged`, but an entry that names its own code or data replaces the shipped one."""
     base = dict(shipped)
     for group, defining in _DEFINING_KEYS.items():
-        if not (isinstance(own.get(group), dict) and isinstance(base.get(group), dict)):
-            continue
-        entries = base[group] = dict(base[group])
-        for name, entry in own[group].items():
-            if name in entries and isinstance(entry, dict):
-                if group == "methods" and name in EARLIER_FORMS and _SEARCH_KEYS & set(entry):
-                    entries[name] = shipped[group][EARLIER_FORMS[name]] | {"label": entries[name]["label"]}
-                elif stands_alone(group, name) and defining & set(entry):
-                    entries[name] = {}
+        if isinstance(own.get(group), dict):
+            whole = {name for name, entry in own[group].items() if isinstance(entry, dict) and defining & set(entry)}
+            base[group] = {name: entry for name, entry in base.get(group, {}).items() if name not in whole}
     return merged(base, own)
-
-
-def stands_alone(group: str, name: str) -> bool:
-    return name not in _FIRST_NAMES[group].split()

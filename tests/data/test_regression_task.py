@@ -14,14 +14,13 @@ import pytest
 from commands import call
 from sklearn.exceptions import ConvergenceWarning
 
-from goodsim.cli.configs import shipped_config
 from goodsim.cli.options import dataset_entry, read_data
 from goodsim.data.examples import Examples
 from goodsim.data.spec import SplitPolicy
 from goodsim.models.fitting import count_fits
 from goodsim.models.storage import load_model
 from goodsim.planning.config import parse_config
-from goodsim.planning.overlay import overlaid
+from goodsim.planning.overlay import overlaid, shipped_config
 from goodsim.planning.plan import Plan
 from goodsim.planning.rounding import compare_scores
 from goodsim.protocol.evaluation import evaluate

@@ -52,7 +52,7 @@ def predictions(*arguments):
     [
         *(("t.csv", name) for name in ("baseline-logistic", "rbf-svm", "nystroem", "boosting", "baseline-majority")),
         *(("t.csv", f"sklearn.{name}") for name in ("decomposition:PCA", "tree:DecisionTreeClassifier")),
-        *(("w.csv", name) for name in ("ngram-logistic", "ngram-logistic-3", "ngram-pruned")),
+        *(("w.csv", name) for name in ("ngram-logistic", "ngram-pruned")),
     ],
 )
 def test_a_saved_rival_predicts_as_the_fitted_one(file, name):

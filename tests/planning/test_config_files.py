@@ -1,12 +1,11 @@
 """A config as editors save it gives the same settings, or a message that names the line."""
 
-from pathlib import Path
-
 import pytest
+import yaml
 from commands import call
-from shipped import ROOT, raw_config
+from shipped import ROOT
 
-from goodsim.cli.configs import overlap_notices, read_config
+from goodsim.cli.configs import read_config
 from goodsim.support.errors import InputError
 
 TEXT = "datasets:\n  mine:\n    label: Été\n    files: {no: a.txt, 1: b.txt}\n"
@@ -27,7 +26,7 @@ def test_accents_in_a_label_are_composed(tmp_path):
 
 
 def test_the_shipped_config_reads_as_plain_yaml_reads_it():
-    assert read_config(ROOT / "config.yaml") == raw_config()
+    assert read_config(ROOT / "config.yaml") == yaml.safe_load((ROOT / "config.yaml").read_bytes())
 
 
 @pytest.mark.parametrize(
@@ -50,9 +49,3 @@ def test_a_faulty_config_is_refused_with_its_cause(tmp_path, text, message):
     with pytest.raises(InputError, match=message):
         read_config(tmp_path / "c.yaml")
     assert "c.yaml" in call("run", "--configfile", tmp_path / "c.yaml", succeeds=False).err
-
-
-def test_a_new_entry_under_a_shipped_name_is_pointed_out():
-    config = {"datasets": {"pima": {"file": "mine.csv"}}, "methods": {"sllc": {"grid": {"strength": [1]}}}}
-    (notice,) = overlap_notices(Path("c.yaml"), config)
-    assert "datasets.pima" in notice

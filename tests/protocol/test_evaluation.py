@@ -151,7 +151,7 @@ def test_a_budget_holds_the_final_model_to_a_share_of_the_rivals_cost(seed):
     examples = Examples(*blobs(seed, n=300, d=3, gap=0.7))
     split = prepare(examples, make_split(examples, SplitPolicy(), 0), 0)
     svm, free = (
-        CONFIG.methods["rbf-svm-holdout"],
+        Method(estimator="goodsim.classifiers.svm:RbfSVM", grid={"C": [0.1, 1, 10], "scale": [2, 1, 0.5]}),
         Method(estimator="goodsim:Gaussian", classifiers=["linear"], lams=[0.01]),
     )
     held = Method(**free.model_dump() | {"lams": [1e3, 30, 10, 3, 1, 0.01], "budget": {"share": 0.1, "of": svm}})

@@ -7,11 +7,10 @@ import numpy as np
 import pytest
 from commands import call
 
-from goodsim.cli.configs import shipped_config
 from goodsim.data.examples import Examples
 from goodsim.data.spec import SplitPolicy
 from goodsim.planning.config import parse_config
-from goodsim.planning.overlay import overlaid
+from goodsim.planning.overlay import overlaid, shipped_config
 from goodsim.planning.plan import Plan
 from goodsim.protocol.method import Method
 from goodsim.protocol.preparation import prepare
