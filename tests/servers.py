@@ -1,8 +1,17 @@
 """A loopback web server that misbehaves on demand."""
 
+import hashlib
 import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from goodsim.data.spec import Source
+
+BODY = b"1 1:0.5 2:1\n-1 1:2 2:3\n1 1:4 2:5\n"
+
+
+def pinned(url):
+    return Source(url=f"{url}/toy", sha256=hashlib.sha256(BODY).hexdigest())
 
 
 @contextmanager

@@ -6,9 +6,8 @@ import subprocess
 import sys
 
 import pytest
-from servers import serving
+from servers import BODY, serving
 from snakemake.cli import get_argument_parser, parse_config
-from test_download import BODY
 
 from goodsim.data.sources.download import fetch
 from goodsim.planning import config

@@ -1,4 +1,7 @@
-"""ARFF by Weka's rules: commas, tabs and spaces all part values, and % starts a comment anywhere outside quotes."""
+"""ARFF by Weka's rules: commas, tabs and spaces all part values, and % starts a comment anywhere outside quotes.
+
+liac-arff refuses Weka's tabs, trailing commas and row weights, and SciPy's reader drops the weights.
+"""
 
 import re
 from collections.abc import Iterator

@@ -133,7 +133,7 @@ def _failing_as(path: Path, format: str) -> Iterator[None]:
     except InputError:
         raise
     except Exception as error:  # these libraries raise many kinds for a damaged file
-        raise InputError(f"{path}: it cannot be read as {format} ({error}). Save it again, or as CSV.") from None
+        raise InputError(f"{path}: it cannot be read as {format} ({error}). Unpack it, or save it as CSV.") from None
 
 
 def _choose_sheet(path: Path, book: Any, names: Collection[str], wanted: str | None) -> str:

@@ -1,7 +1,6 @@
 """A file's bytes, unpacked and within a limit, and its text in whichever encoding it was saved."""
 
 import bz2
-import codecs
 import gzip
 import io
 import lzma
@@ -9,6 +8,8 @@ import re
 import zlib
 from collections.abc import Callable
 from pathlib import Path
+
+import charset_normalizer
 
 from goodsim.support.errors import InputError, TooLargeError
 
@@ -21,13 +22,8 @@ _PACKINGS: dict[str, tuple[bytes, Callable[[io.BytesIO], io.BufferedIOBase]]] = 
 }
 _PACKED_SUFFIXES = (".gz", ".gzip", ".bgz", ".bz2", ".bzip2", ".xz")
 _BLOCK_BYTES = 1 << 20
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    codecs.BOM_UTF8: "utf-8",
-}
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_UTF8_ACCENT = re.compile(rb"\xc3[\x80-\xbf]")  # in a file joined from two encodings, one label would become two
 
 
 def read_bytes(path: Path, limit: int | None = None) -> bytes:
@@ -77,49 +73,31 @@ def require_within(path: Path, n_bytes: int, limit: int | None = None) -> None:
 
 def decode(path: Path, content: bytes, encoding: str | None, notices: list[str]) -> str:
     """The text, with "\\n" for every kind of line end."""
-    encoding = encoding or _guess_encoding(path, content, notices)
     try:
-        text = content.decode(encoding)
+        text = content.decode(encoding or "utf-8")
     except LookupError:
         raise InputError(f'{path}: the encoding "{encoding}" is unknown. Name one such as utf-8 or cp1251.') from None
     except UnicodeDecodeError as error:
-        raise _unreadable(path, content, error.start, f"this is not {encoding} text") from None
+        # Valid UTF-8 is never guessed at, since the guess takes some that is rich in symbols for Windows-1252.
+        guess = None if encoding else charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS).best()
+        if guess is None or (not guess.bom and _UTF8_ACCENT.search(content)):
+            line = content.count(b"\n", 0, error.start) + 1
+            raise _not_text(f"{path}, line {line}", f"this is not {encoding or 'UTF-8'} text") from None
+        if not guess.bom:
+            notices.append(f"{path}: it is not UTF-8, and was read as Windows-1252. Set --encoding if that is wrong.")
+        text = str(guess)
     # Joined files carry a mark at each seam, and DOS ends a file with Ctrl-Z.
     text = text.replace("\ufeff", "").removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")
     if (at := text.find("\0")) >= 0:
         line = text.count("\n", 0, at) + 1
-        raise InputError(f"{path}, line {line}: it holds a NUL character, as binary files do. Save it as UTF-8 text.")
+        raise _not_text(f"{path}, line {line}", "it holds a NUL character, as binary files do")
     if not text.strip():
         raise InputError(f"{path}: the file is empty. Save or export it again.")
     return text
 
 
-def _guess_encoding(path: Path, content: bytes, notices: list[str]) -> str:
-    for mark, encoding in _MARKS.items():
-        if content.startswith(mark):
-            return encoding
-    start = content[:4096]
-    even, odd = start[::2].count(0), start[1::2].count(0)
-    if max(even, odd) > len(start) / 10 and min(even, odd) < max(even, odd) / 5:
-        return "utf-16-le" if odd > even else "utf-16-be"
-    try:
-        content.decode()
-    except UnicodeDecodeError as error:
-        # Windows-1252 decodes almost any bytes, but Western words hold accents singly, and other scripts in runs.
-        if doubt := re.search(rb"[\x80-\xff]{4}|[\xc2\xc3][\x80-\xbf]|[\x81\x8d\x8f\x90\x9d]", content):
-            cause = f"this is not UTF-8, and line {_line_at(content, doubt.start())} leaves the encoding in doubt"
-            raise _unreadable(path, content, error.start, cause) from None
-        notices.append(f"{path}: it is not UTF-8, and was read as Windows-1252. Set --encoding if that is wrong.")
-        return "cp1252"
-    return "utf-8"
-
-
-def _unreadable(path: Path, content: bytes, at: int, cause: str) -> InputError:
+def _not_text(place: str, cause: str) -> InputError:
     return InputError(
-        f"{path}, line {_line_at(content, at)}: {cause}. Save the file as UTF-8, or name a data file's encoding with "
-        "--encoding (in a config, encoding), such as cp1252 for Western European text or cp1251 for Cyrillic."
+        f"{place}: {cause}. If it is text, save it as UTF-8, or name a data file's encoding with --encoding (in a "
+        "config, encoding), such as cp1251 or utf-16-le. If not, unpack it, or export it as CSV, FASTA or Newick."
     )
-
-
-def _line_at(content: bytes, at: int) -> int:
-    return content.count(b"\n", 0, at) + 1

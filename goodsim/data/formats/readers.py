@@ -4,12 +4,14 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
+from goodsim.data.formats.arff import read_arff
+from goodsim.data.formats.arrays import array_format
 from goodsim.data.formats.binary import read_parquet, read_workbook
 from goodsim.data.formats.content import decode, read_unpacked
 from goodsim.data.formats.delimited import read_delimited
-from goodsim.data.formats.learning import read_arff, read_libsvm
+from goodsim.data.formats.libsvm import read_libsvm
 from goodsim.data.formats.phylogenies import read_newick_file, read_nexus
-from goodsim.data.formats.recognition import refuse_other_binary_formats, text_format
+from goodsim.data.formats.recognition import text_format
 from goodsim.data.formats.sequences import read_fasta, read_fastq, read_lines
 from goodsim.data.formats.table import Table, folded, quoted
 from goodsim.data.formats.ts import read_ts
@@ -34,7 +36,11 @@ def read_table(path: Path, reading: Reading | None = None, names: Iterable[str] 
     # A number may be a position, and would match a cell of data.
     wanted = {folded(name) for name in names if not name.isdecimal()}
     content, packing = read_unpacked(path)
-    refuse_other_binary_formats(path, content)
+    if array_format(content):
+        raise InputError(
+            f"{path}: it holds arrays of NumPy or MATLAB. Save the table as CSV. If it is a matrix of similarities or "
+            "distances, set kind to matrix."
+        )
     notices: list[str] = []
     if reading.format == "xlsx" or content.startswith(b"PK\x03\x04"):
         table = read_workbook(path, content, wanted, reading.sheet, reading.header)

@@ -1,4 +1,4 @@
-"""Which format a file is in. One that is known and not read is refused by its name."""
+"""Which format a text is in."""
 
 import re
 from collections.abc import Collection
@@ -6,68 +6,23 @@ from pathlib import Path
 
 from goodsim.data.formats.content import unpacked_name
 from goodsim.data.formats.delimited import names_a_column
+from goodsim.data.formats.table import quoted
 from goodsim.edit.newick import COMMENT, QUOTED
 from goodsim.support.errors import InputError
 
-_UNPACK, _AS_CSV = "Unpack it first", "Save the table as CSV"
-_AS_FASTA, _AS_NEWICK = "Save the sequences as FASTA", "Save the trees as Newick"
-_AS_IUPAC = "Convert the glycans to IUPAC-condensed notation"
-_AS_MATRIX = f"{_AS_CSV}. If it is a matrix of similarities or distances, set kind to matrix"
-# Each pattern is matched at the file's start.
-_OTHER_BINARY = {
-    rb"\xd0\xcf\x11\xe0": ("an old or password-protected Excel workbook", "Save it as xlsx or CSV"),
-    rb"%PDF": ("a PDF document", "Export the table as CSV"),
-    rb"PK\x03\x04.{26}mimetypeapplication/vnd\.oasis": ("an OpenDocument file", "Save it as xlsx or CSV"),
-    rb"PK\x03\x04.{26}[^\0]{1,200}?\.npy": ("a NumPy archive", _AS_MATRIX),
-    rb"PK\x03\x04.*word/document\.xml": ("a Word document", "Save it as plain text"),
-    rb"PK\x03\x04(?!.*(?:xl/|\[Content_Types\]\.xml))|PK\x05\x06": ("a zip archive", _UNPACK),
-    rb".{257}ustar(?:\0|  \0)": ("a tar archive", _UNPACK),
-    rb"7z\xbc\xaf": ("a 7z archive", _UNPACK),
-    rb"Rar!\x1a": ("a RAR archive", _UNPACK),
-    rb"\x28\xb5\x2f\xfd": ("packed with Zstandard", _UNPACK),
-    rb"\x04\x22\x4d\x18": ("packed with LZ4", _UNPACK),
-    rb"\x5d\0\0.\0": ("packed with LZMA", _UNPACK),
-    rb"\x1f\x9d": ("packed with compress (.Z)", _UNPACK),
-    rb"BAM\x01|CRAM[\x01-\x04]": ("a BAM or CRAM file", _AS_FASTA),
-    rb"ABIF\0": ("an ABI trace", _AS_FASTA),
-    rb"\x43\x27\x41\x1a": ("a 2bit file", _AS_FASTA),
-    rb"NCBI\.sra": ("an SRA archive", _AS_FASTA),
-    rb"\x89HDF": ("an HDF5 file", _AS_CSV),
-    rb"\x93NUMPY": ("a NumPy array", _AS_MATRIX),
-    rb"MATLAB \d\.\d MAT-file": ("a MATLAB file", _AS_MATRIX),
-    rb"(?:RDX\d\n)?X\n\0\0\0[\x02\x03]": ("an R data file", _AS_CSV),
-    rb"ARROW1\0": ("an Arrow or Feather file", _AS_CSV),
-    rb"SQLite format 3\0": ("an SQLite database", _AS_CSV),
-    rb"\x80[\x04\x05]\x95": ("a Python pickle", _AS_CSV),
-}
-_XML = r"(?:<\?xml[^>]*+>\s*+)?(?:<!--.*?-->\s*+)?<(?:\w+:)?"
-_JSON = r'(?:\[\s*+)?\{\s*+"[^"\n]*+"\s*+:|\[\s*+(?:"[^"\n]*+"\s*+,|\[\s*+[-\d"])'
-_OTHER_TEXT = {
-    rf"(?is){_XML}phyloxml": ("phyloXML", _AS_NEWICK),
-    rf"(?is){_XML}nexml": ("NeXML", _AS_NEWICK),
-    r"(?i)<!doctype html|<html|<\?xml": ("a web page or XML", "Download the raw file, or save it as CSV"),
-    r"\{\\rtf": ("rich text (RTF)", "Save it as plain text"),
-    rf"(?!.*[\]}}]\t\S)(?:{_JSON})": ("JSON", _AS_CSV),  # but not in a table's first cell
-    r"(?:.*\n){0,12}?LOCUS {2,}\S.*\s(?:bp|aa)\b": ("GenBank", _AS_FASTA),
-    r"ID   \S.*\b(?:BP|AA)\.|ID   \S.*\n(?:XX\b|AC   )": ("EMBL or UniProt text", _AS_FASTA),
-    r"CLUSTAL.*\n\s*\n|.*multiple sequence alignment.*\n\s*\n\S+ +[A-Z-]{10}": ("a Clustal alignment", _AS_FASTA),
-    r"# STOCKHOLM \d": ("a Stockholm alignment", _AS_FASTA),
-    r"!![AN]A_MULTIPLE_ALIGNMENT|(?:.*\n){0,5}?.*\bMSF: +\d+ +Type:": ("an MSF alignment", _AS_FASTA),
-    r"(?i)#mega\s*\n\s*!?title": ("a MEGA file", _AS_FASTA),
-    r"##maf\b": ("a MAF alignment", _AS_FASTA),
-    r"\d++ ++\d++(?: [IS])? *+\n\s*+\S.{0,60}?(?:[A-Z?-]{10}|[acgtun?-]{10}|\s[ACGTUN?-]{4,}\n)": (
-        "a PHYLIP alignment",
-        _AS_FASTA,
-    ),
-    r">(?:P1|F1|D[1LC]|R[1LC]|N[13]|XX);[^=\n]*+\n.*\n[A-Za-z\s/-]++\*": ("PIR", _AS_FASTA),
-    r"@(?:HD|SQ|RG|PG)\t\w\w:|\S++\t\d++\t\S++\t\d++\t\d++\t(?:\*|(?:\d++[MIDNSHP=X])++)\t": ("SAM", _AS_FASTA),
-    r"##fileformat=VCF": ("VCF", _AS_CSV),
-    r"##gff-version": ("GFF", _AS_FASTA),
-    r"HEADER {4}.{40}\d\d-[A-Z]{3}-\d\d|ATOM {2,}\d+ +\w+ +[A-Z]{3} ": ("a PDB structure", _AS_FASTA),
-    r"data_\w+\s*\n#\s*\n_": ("an mmCIF structure", _AS_FASTA),
-    r"RES\s*\n1b:": ("GlycoCT", _AS_IUPAC),
-    r"ENTRY {2,}.*Glycan": ("KCF", _AS_IUPAC),
-}
+# Any text passes for a list of strings, so the lines of these formats would be learnt from as if they were items.
+_NOT_READ = (
+    r"(?i:<!doctype html|<html|<\?xml|<(?:\w+:)?(?:phyloxml|nexml))|\{\\rtf|%PDF-",
+    r'(?!.*[\]}]\t\S)(?:(?:\[\s*+)?\{\s*+"[^"\n]*+"\s*+:|\[\s*+(?:"[^"\n]*+"\s*+,|\[\s*+[-\d"]))',  # JSON
+    r"(?:.*\n){0,12}?LOCUS {2,}\S.*\s(?:bp|aa)\b|ID   \S.*(?:\b(?:BP|AA)\.|\n(?:XX\b|AC   ))",  # GenBank, EMBL
+    r"CLUSTAL.*\n\s*\n|.*multiple sequence alignment.*\n\s*\n\S+ +[A-Z-]{10}|(?:.*\n){0,5}?.*\bMSF: +\d+ +Type:",
+    r"# STOCKHOLM \d|(?i:#mega\s*\n\s*!?title)|##(?:maf\b|fileformat=VCF|gff-version)",
+    r"\d++ ++\d++(?: [IS])? *+\n\s*+\S.{0,60}?(?:[A-Z?-]{10}|[acgtun?-]{10}|\s[ACGTUN?-]{4,}\n)",  # PHYLIP
+    r">(?:P1|F1|D[1LC]|R[1LC]|N[13]|XX);[^=\n]*+\n.*\n[A-Za-z\s/-]++\*",  # PIR
+    r"@(?:HD|SQ|RG|PG)\t\w\w:|\S++\t\d++\t\S++\t\d++\t\d++\t(?:\*|(?:\d++[MIDNSHP=X])++)\t",  # SAM
+    r"HEADER {4}.{40}\d\d-[A-Z]{3}-\d\d|ATOM {2,}\d+ +\w+ +[A-Z]{3} |data_\w+\s*\n#\s*\n_",  # PDB, mmCIF
+    r"RES\s*\n1b:|ENTRY {2,}.*Glycan",  # GlycoCT, KCF
+)
 _SUFFIXES = {
     "csv": ("csv", "tsv", "tab", "xlsx", "xlsm", "parquet", "pq"),  # the last four are text under a borrowed name
     "arff": ("arff",),
@@ -93,16 +48,14 @@ _SIGNATURES = {
 _START_LENGTH = 100_000
 
 
-def refuse_other_binary_formats(path: Path, content: bytes) -> None:
-    for pattern, (name, way_out) in _OTHER_BINARY.items():
-        if re.match(pattern, content, re.DOTALL):
-            raise InputError(f"{path}: it is {name}. {way_out}.")
-
-
 def text_format(path: Path, text: str, names: Collection[str], items: bool) -> str:
     """`names` are columns that the caller wants. With `items`, text of no known format is one item a line."""
     start, suffix = text[:_START_LENGTH].lstrip(), unpacked_name(path).suffix[1:].lower()
-    _refuse_other_text_formats(path, start, suffix)
+    if suffix in ("json", "jsonl") or re.match("|".join(_NOT_READ), start[:5000]):
+        raise InputError(
+            f"{path}: it begins {quoted(start[:30])}, as a web page or another format that is not read does. Save a "
+            "table as CSV, sequences as FASTA, and trees as Newick or IUPAC-condensed. If it is one, set format."
+        )
     for format, signature in _SIGNATURES.items():
         if re.match(signature, start):
             return format
@@ -121,14 +74,6 @@ def text_format(path: Path, text: str, names: Collection[str], items: bool) -> s
         n_lines = sum(bool(line.strip()) for line in start.split("\n"))
         return "libsvm" if len(re.findall(_LIBSVM_ROW, start)) > max(1, n_lines / 2) else "lines"
     return "libsvm" if re.search(_LIBSVM_ROW, start[:2000]) else "csv"
-
-
-def _refuse_other_text_formats(path: Path, start: str, suffix: str) -> None:
-    if suffix in ("json", "jsonl"):
-        raise InputError(f"{path}: JSON is not read. {_AS_CSV}.")
-    for pattern, (name, way_out) in _OTHER_TEXT.items():
-        if re.match(pattern, start[:5000]):
-            raise InputError(f"{path}: it looks like {name}, which is not read. {way_out}. If it is not, set format.")
 
 
 def _recurs(record: str, start: str) -> bool:

@@ -1,4 +1,7 @@
-"""The .ts format of aeon and sktime: tags, and after @data a series a line, with colons before channels and class."""
+"""The .ts format of aeon and sktime: tags, and after @data a series a line, with colons before channels and class.
+
+aeon's reader cannot be used, since aeon needs an older numba than ours.
+"""
 
 from pathlib import Path
 

@@ -3,11 +3,12 @@
 import hashlib
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from goodsim.data.formats.content import packing_of, read_bytes
-from goodsim.data.sources.openml_client import Description, describe, require_answer
+from goodsim.data.sources.openml_client import Description, describe
 from goodsim.data.sources.transfer import PassingError, requested, with_retries
 from goodsim.data.spec import Downloads, Source, roles_beside
 from goodsim.support.errors import InputError
@@ -120,12 +121,16 @@ def _download(source: Source, target: Path, settings: Downloads) -> str:
 
 @contextmanager
 def _opened(source: Source, settings: Downloads) -> Iterator[tuple[Callable[[int], Iterator[bytes]], Description]]:
-    described = Description(source.url) if source.url else describe(address(source, settings), settings)
-    with requested(described.url, settings) as response:
+    """The file's chunks. OpenML's Parquet file stands in where it has no ARFF; the readers know it by its content."""
+    described = describe(source.openml, settings) if source.openml else Description(source.url)
+    with ExitStack() as stack:
         try:
-            require_answer(response)
+            if not described.url:
+                raise InputError("OpenML's description names no ARFF file")
+            response = stack.enter_context(requested(described.url, settings))
         except InputError as error:
-            if source.openml:
-                error.args = (f"{error}, for its ARFF file {described.url}",)
-            raise
+            if isinstance(error, PassingError) or not described.parquet_url:
+                raise
+            response = stack.enter_context(requested(described.parquet_url, settings))
+            described = replace(described, md5="")  # that was the ARFF file's
         yield response.iter_content, described

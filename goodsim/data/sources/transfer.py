@@ -35,21 +35,22 @@ class HostDownError(PassingError):
 
 @contextmanager
 def requested(url: str, settings: Downloads) -> Iterator[requests.Response]:
-    """The reply, whatever its status, with the body still to be read."""
+    """A successful reply, with the body still to be read."""
     try:
         with requests.get(url, stream=True, timeout=settings.timeout) as response:
+            _require_success(response)
             yield response
     except requests.exceptions.SSLError as error:
-        raise HostDownError(f"no secure connection to {host_of(url)} ({_first_cause(error)})") from None
+        raise HostDownError(f"no secure connection to {host_of(url)} ({first_cause(error)})") from None
     except (requests.ConnectionError, requests.Timeout) as error:
-        raise HostDownError(f"the connection to {host_of(url)} failed ({_first_cause(error)})") from None
+        raise HostDownError(f"the connection to {host_of(url)} failed ({first_cause(error)})") from None
     except (requests.exceptions.ChunkedEncodingError, requests.exceptions.ContentDecodingError) as error:
-        raise PassingError(f"the transfer broke off ({_first_cause(error)})") from None
+        raise PassingError(f"the transfer broke off ({first_cause(error)})") from None
     except requests.RequestException as error:
         raise InputError(str(error)) from None
 
 
-def require_success(response: requests.Response) -> None:
+def _require_success(response: requests.Response) -> None:
     if response.ok:
         return
     cause, wait = f"{response.status_code} {response.reason}".strip(), None
@@ -84,7 +85,7 @@ def host_of(url: str) -> str:
     return urlparse(url).netloc.rpartition("@")[2]
 
 
-def _first_cause(error: BaseException) -> str:
+def first_cause(error: BaseException) -> str:
     """Such as "Connection refused", from under the layers that wrap it."""
     while inner := error.__cause__ or error.__context__:
         error = inner

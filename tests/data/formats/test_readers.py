@@ -64,7 +64,7 @@ RESAVED = {
     "gzip": lambda text: gzip.compress(text.encode()),
     "xlsx": lambda text: saved(text, "to_excel", index=False, startrow=2, startcol=1),
     "Parquet": lambda text: saved(text, "to_parquet"),
-    **{name: lambda text, name=name: text.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-be", "cp1252")},
+    **{name: lambda text, name=name: text.encode(name) for name in ("utf-8-sig", "utf-16", "utf-32", "cp1252")},
 }
 
 

@@ -4,15 +4,18 @@ import io
 import lzma
 import shutil
 from functools import partial
+from pathlib import Path
 
 import pytest
 from Bio import Phylo, SeqIO
 from Bio.Seq import Seq
 from Bio.SeqRecord import SeqRecord
+from hypothesis import given
+from hypothesis import strategies as st
 from item_files import CASES, items_in, labelled, written
 
 from goodsim import parse_tree
-from goodsim.data.formats.content import read_bytes
+from goodsim.data.formats.content import decode, read_bytes
 from goodsim.data.formats.readers import read_table
 from goodsim.data.spec import Reading
 from goodsim.support.errors import InputError, TooLargeError
@@ -46,17 +49,26 @@ def test_a_packed_file_that_is_huge_cut_or_packed_again_is_refused(tmp_path, pac
         read_bytes(written(tmp_path, gzip.compress(packed)))
 
 
-@pytest.mark.parametrize(("packing", "name"), [("zip", "zip"), ("tar", "tar"), ("gztar", "tar")])
-def test_an_archive_is_refused_by_name(tmp_path, packing, name):
-    with pytest.raises(InputError, match=f"a {name} archive"):
-        labelled(shutil.make_archive(tmp_path / "all", packing, CASES, "at.pro" if name == "tar" else "."))
+@pytest.mark.parametrize("packing", ["zip", "tar", "gztar"])
+def test_an_archive_is_refused(tmp_path, packing):
+    with pytest.raises(InputError, match=r"[Uu]npack it"):
+        labelled(shutil.make_archive(tmp_path / "all", packing, CASES, "at.pro"))
 
 
-def test_an_encoding_in_doubt_names_the_flag_and_the_line():
-    with pytest.raises(InputError, match=r"line 39 leaves the encoding in doubt.*--encoding"):
-        labelled("cp1252-guillemets.csv")
-    words = labelled("cp1252-guillemets.csv", encoding="cp1252").X.tolist()
-    assert (len(words), words[37]) == (40, "«\xa0créé\xa0»")
+def test_windows_text_is_read_with_a_notice_and_the_flag_overrides_the_guess(tmp_path):
+    found = labelled("cp1252-guillemets.csv")
+    assert (len(found.X), found.X[37]) == (40, "«\xa0créé\xa0»")
+    assert any("Windows-1252. Set --encoding" in notice for notice in found.notices)
+    for encoding in ("cp1251", "utf-16-be"):
+        path = written(tmp_path, "слово,класс\nюжный,да\nсевер,нет\n".encode(encoding))
+        with pytest.raises(InputError, match="--encoding"):
+            read_table(path)
+        assert read_table(path, Reading(encoding=encoding)).columns[0].texts() == ["южный", "север"]
+
+
+@given(st.text("abéñЖ中±€ß\n", max_size=40), st.sampled_from(["utf-8", "utf-8-sig"]))
+def test_utf8_is_never_taken_for_another_encoding(text, encoding):
+    assert decode(Path("t"), f"w{text}".encode(encoding), None, []) == f"w{text}"
 
 
 def sequences_as(format):
@@ -97,8 +109,8 @@ OTHER_FORMATS = [
 
 
 @pytest.mark.parametrize(("name", "content"), OTHER_FORMATS, ids=[name for name, _ in OTHER_FORMATS])
-def test_a_known_format_that_is_not_read_is_refused_by_name(tmp_path, name, content):
-    with pytest.raises(InputError, match=rf"class\.txt: it .*{name}"):
+def test_a_known_format_that_is_not_read_is_never_taken_for_a_list(tmp_path, name, content):
+    with pytest.raises(InputError, match=r"class\.txt.* FASTA"):
         items_in(tmp_path, content)
 
 

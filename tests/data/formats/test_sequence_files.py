@@ -6,7 +6,7 @@ from hypothesis import given
 from item_files import CASES, fasta, fastq, items_in, labelled, pick, random_sequence
 from problems import seeds
 
-from goodsim.data.formats.headers import header_fields
+from goodsim.data.formats.sequences import header_fields
 from goodsim.support.errors import InputError
 
 

@@ -1,19 +1,17 @@
 import bz2
 import gzip
-import hashlib
 import lzma
+import time
 from concurrent.futures import ThreadPoolExecutor
+from email.utils import formatdate
 
 import pytest
-from servers import serving
+from servers import BODY, pinned, serving
 
-from goodsim.data.loading import load
 from goodsim.data.sources.download import fetch, why_unavailable
-from goodsim.data.spec import Dataset, Downloads, Source
+from goodsim.data.spec import Downloads, Source
 from goodsim.support.errors import InputError
 
-BODY = b"1 1:0.5 2:1\n-1 1:2 2:3\n1 1:4 2:5\n"
-ARFF = b"@relation toy\n@attribute a numeric\n@attribute class {x,y}\n@data\n1,x\n2,y\n"
 QUICK = Downloads(timeout=0.5, attempts=2)
 FAULTS = {
     "503": 503,
@@ -23,10 +21,6 @@ FAULTS = {
     "SHA-256": BODY.replace(b"4", b"9"),
     "empty": b"",
 }
-
-
-def pinned(url):
-    return Source(url=f"{url}/toy", sha256=hashlib.sha256(BODY).hexdigest())
 
 
 @pytest.mark.parametrize("cause", FAULTS)
@@ -80,52 +74,6 @@ def test_a_shape_stands_in_for_a_digest(tmp_path, rows, classes, fits):
     assert (why_unavailable(source, tmp_path, QUICK) is None) == fits
 
 
-def description(url, body=ARFF, **roles):
-    fields = {
-        "id": 7,
-        "name": "toy",
-        "version": 1,
-        "format": "ARFF",
-        "url": f"{url}/toy.arff",
-        "parquet_url": f"{url}/toy.pq",
-        "md5_checksum": hashlib.md5(body).hexdigest(),
-        **roles,
-    }
-    inside = "".join(f"<oml:{name}>{value}</oml:{name}>" for name, value in fields.items())
-    return (
-        f'<oml:data_set_description xmlns:oml="http://openml.org/openml">{inside}</oml:data_set_description>'.encode()
-    )
-
-
-@pytest.mark.parametrize(
-    ("reply", "timeout", "cause"), [(ARFF, 6, None), (ARFF[:-4], 6, "checksum"), ("stall", 0.3, "timed out")]
-)
-def test_openml_files_come_as_checked_arff(tmp_path, reply, timeout, cause):
-    answers = {"/toy.arff": [reply]}
-    with serving(answers) as (url, asked):
-        answers["/api/v1/xml/data/7"] = [description(url)]
-        settings = Downloads(timeout=timeout, attempts=1, openml_server=f"{url}/api/v1/xml")
-        if cause:
-            with pytest.raises(InputError, match=cause):
-                fetch(Source(openml=7), tmp_path / "toy.arff", None, settings)
-        else:
-            fetch(Source(openml=7), tmp_path / "toy.arff", None, settings)
-    assert [path.read_bytes() for path in tmp_path.iterdir()] == ([] if cause else [ARFF])
-    assert "/toy.pq" not in asked
-
-
-def test_any_openml_data_set_gets_its_own_target_and_loses_its_row_ids(tmp_path):
-    body = b"@relation t\n@attribute class {x,y}\n@attribute case real\n@attribute a real\n@data\nx,7,1.5\ny,9,2.5\n"
-    answers, dataset = {"/toy.arff": [body]}, Dataset(file={"openml": 7})
-    with serving(answers) as (url, _):
-        answers["/api/v1/xml/data/7"] = [
-            description(url, body, default_target_attribute="class", row_id_attribute="case")
-        ]
-        fetch(dataset.file, tmp_path / "7.arff", None, Downloads(attempts=1, openml_server=f"{url}/api/v1/xml"))
-    examples = load(dataset, {"file": tmp_path / "7.arff"})
-    assert (examples.X.tolist(), examples.y.tolist()) == ([[1.5], [2.5]], ["x", "y"])
-
-
 def test_an_offline_node_keeps_a_good_file_and_a_damaged_one_too(tmp_path):
     with serving({}) as (url, _):
         source = pinned(url)
@@ -143,3 +91,34 @@ def test_a_packed_file_that_was_cut_short_is_refused_without_any_pin(tmp_path, p
     with serving({"/toy": [pack(BODY)[:-5]]}) as (url, _), pytest.raises(InputError, match="cut short"):
         fetch(Source(url=f"{url}/toy"), tmp_path / "toy", None, QUICK)
     assert not list(tmp_path.iterdir())
+
+
+@pytest.fixture
+def waits(monkeypatch):
+    asked = []
+    monkeypatch.setattr("goodsim.data.sources.transfer.sleep", asked.append)
+    return asked
+
+
+def test_the_waits_grow_and_each_is_announced(tmp_path, waits, capsys):
+    with serving({"/toy": [503, 502, 500, 504, BODY]}) as (url, _):
+        fetch(pinned(url), tmp_path / "toy", None, Downloads(attempts=5))
+    assert waits == [4, 8, 16]
+    assert "Notice, toy: 504 Gateway Timeout. Trying again in 16 s." in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("status", [429, 503, 403])
+@pytest.mark.parametrize(("header", "expected"), [("37", [37]), ("a date", [60]), ("soon", [])])
+def test_retry_after_is_obeyed(tmp_path, waits, status, header, expected):
+    header = formatdate(time.time() + 60, usegmt=True) if header == "a date" else header
+    with serving({"/toy": [(status, {"Retry-After": header}, b""), BODY]}) as (url, _):
+        cause = why_unavailable(pinned(url), None, Downloads())
+    assert cause == ("403 Forbidden" if status == 403 and not expected else None)
+    assert waits == pytest.approx(expected, abs=20 * header.endswith("GMT"))
+
+
+@pytest.mark.parametrize(("reply", "cause"), [(404, "404"), ((429, {"Retry-After": 3600}, b""), "wait of 3600 s")])
+def test_a_missing_file_or_a_long_wait_ends_the_attempts(tmp_path, waits, reply, cause):
+    with serving({"/toy": [reply, BODY]}) as (url, asked), pytest.raises(InputError, match=cause):
+        fetch(pinned(url), tmp_path / "toy", None, Downloads())
+    assert (asked, waits) == (["/toy"], [])

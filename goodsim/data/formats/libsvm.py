@@ -1,4 +1,4 @@
-"""LIBSVM's format. The other format of machine-learning repositories, ARFF, can be imported from here too."""
+"""LIBSVM's format."""
 
 import io
 import re
@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 from sklearn.datasets import load_svmlight_file
 
-from goodsim.data.formats.arff import read_arff as read_arff
 from goodsim.data.formats.table import Column, Table, blank_lines, printable, quoted, require_size, text_column
 from goodsim.support.arrays import Matrix
 from goodsim.support.errors import InputError
