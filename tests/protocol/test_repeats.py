@@ -15,7 +15,6 @@ from goodsim.protocol.evaluation import evaluate
 from goodsim.protocol.method import Method
 from goodsim.protocol.preparation import prepare
 from goodsim.protocol.splitting.splits import make_split
-from goodsim.support.errors import InputError
 from tests.commands import call
 from tests.shipped import ROOT
 
@@ -89,10 +88,24 @@ def test_the_worse_reading_leads_a_record_and_the_other_stands_beside_it(given_t
     assert (record["reading"], record["n_test"]) == ("copies", record["n_test_if_copies"])
 
 
-def test_a_test_file_that_only_repeats_training_rows_is_refused():
-    X, y = np.arange(100.0)[:, None], np.arange(100) % 2
-    with pytest.raises(InputError, match=r"Every test row repeats.*--independent-rows"):
-        make_split(Examples(np.vstack([X, X[:30]]), np.append(y, y[:30]), 30), SplitPolicy(), 0)
+def test_a_test_file_is_no_excuse_for_an_unfair_sample_of_sets():
+    examples = copied(np.repeat([1, 10], [300, 100]), n_given_test=400)
+    sizes = np.bincount(examples.copies)[examples.copies]
+    splits = [make_split(examples, SplitPolicy(), seed) for seed in range(20)]
+    assert np.mean(np.concatenate([sizes[split.test] for split in splits]) == 10) == pytest.approx(0.25, abs=0.05)
+    assert not any(set(examples.copies[split.test]) & set(examples.copies[split.training]) for split in splits)
+
+
+def test_a_test_file_that_only_repeats_training_rows_does_not_flatter():
+    X, y = np.random.default_rng(0).normal(size=(400, 3)), np.arange(400) % 2
+    examples = Examples(np.vstack([X, X]), np.append(y, y), 400)
+    (record,) = evaluate(NEAREST, prepare(examples, make_split(examples, SplitPolicy(), 0), 0))
+    assert record["accuracy"] == pytest.approx(0.5, abs=0.12)
+
+
+@pytest.mark.parametrize("policy", [{"train": 100}, {"test": 0.9}])
+def test_one_repeat_costs_a_small_training_set_next_to_nothing(policy):
+    assert len(make_split(copied([2] + [1] * 998), SplitPolicy(**policy), 0).training) >= 98
 
 
 def test_the_library_leaves_out_the_copies_of_training_rows_that_it_is_shown():

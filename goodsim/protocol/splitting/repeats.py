@@ -12,14 +12,14 @@ import numpy as np
 
 from goodsim.data.examples import Examples
 from goodsim.edit.copies import FEW_DISTINCT, joined
-from goodsim.support.arrays import Bools, Ints, one_of_each
-from goodsim.support.errors import InputError
+from goodsim.support.arrays import Bools, Floats, Ints, one_of_each
 
 #: Under what a sample's figures hold. It is "independent" where no rows repeat, or where the user says what they are.
 Reading: TypeAlias = Literal["independent", "observations", "copies"]
 
 _FEWEST_SETS, _OFTEN = 10, 3
 _LARGE_SHARE = 1 / 20
+_MOST_TAKEN = 0.3  # of the training rows, for the sample of copies
 
 
 @dataclass(frozen=True)
@@ -47,53 +47,69 @@ def with_random_test(examples: Examples, training: Ints, test: Ints, seed: int) 
     if _are_few(examples, sets):
         return Repeats((Sample("observations", test),) * bool(len(test)), training, None)
     counts = _units_in_each(sets, units, training)
-    is_large = _are_large(counts)
-    together = _together(units, sets, is_large)
+    together = _together(units, sets, _are_large(counts))
     if not len(test):
         return Repeats((), training, together)
-    luck = np.random.RandomState([int.from_bytes(b"sets"), seed]).random_sample(len(counts))
-    is_drawn = luck < _chances(counts, share=1 - counts.sum() / (units.max() + 1))
-    if not (is_drawn & ~is_large).any():
-        is_drawn[(luck + is_large).argmin()] = True
-    is_out = (is_drawn & ~is_large)[sets]
-    distinct = Sample("copies", one_of_each(np.flatnonzero(is_out), sets, seed), int((is_drawn & is_large).sum()))
-    return Repeats((Sample("observations", test), distinct), training[~is_out[training]], together)
+    # The chance must not hang on the test rows, and must average to `share` for a set of any size. Each row is a test
+    # row with that chance, so this one does, while it draws a lone row just if it is a test row.
+    share = 1 - counts.sum() / (units.max() + 1)
+    chances = share + (1 - share) * (share / (share - 1)) ** counts if share <= 0.5 else _by_size(units, sets, counts)
+    distinct, training = _drawn(sets, counts, chances, training, seed)
+    return Repeats((Sample("observations", test), distinct), training, together)
 
 
 def with_chosen_test(examples: Examples, training: Ints, test: Ints, seed: int) -> Repeats | None:
-    """For a test file or a user's splitter, whose training rows stay as they are. None if no rows repeat."""
+    """For a test file or a user's splitter, which may have kept copies together. None if no rows repeat."""
     units, sets = _units_and_sets(examples)
     if sets.max() == units.max():
         return None
-    observed, is_new = Sample("observations", test), ~np.isin(sets[test], sets[training])
-    if is_new.all() and len(np.unique(sets[test])) == len(np.unique(units[test])):
-        samples: tuple[Sample, ...] = ()
-    elif _are_few(examples, sets):
-        samples = (observed,)
-    elif is_new.any():
-        samples = (observed, Sample("copies", one_of_each(test[is_new], sets, seed)))
-    else:
-        raise InputError(
-            "Every test row repeats a training row, so the test says nothing of new rows. Give other test rows. If "
-            "equal rows are separate observations, pass --independent-rows (in a config, split.independent_rows)."
-        )
-    # Found anew, because a test row may link two sets, and must have no part in tuning.
+    samples, overlaps = (Sample("observations", test),), np.isin(sets[test], sets[training]).any()
+    if not overlaps and len(np.unique(sets[test])) == len(np.unique(units[test])):
+        return Repeats((), training, _together_within(examples, training))
+    if _are_few(examples, sets):
+        return Repeats(samples, training, None)
+    distinct = Sample("copies", one_of_each(test, sets, seed))
+    if overlaps:  # the sets without a training row would be the small ones, and no fair sample
+        counts, used = _units_in_each(sets, units, training), np.concatenate([training, test])
+        distinct, training = _drawn(sets, counts, _by_size(units[used], sets[used], counts), training, seed, used)
+    return Repeats((*samples, distinct), training, _together_within(examples, training))
+
+
+def _by_size(units: Ints, sets: Ints, counts: Ints) -> Floats:
+    """Chances that are equal for sets of all sizes: a lone row needs to be a test row, and larger sets only luck.
+
+    A test row may thus cost its copies their place in training, which can only make the result more cautious.
+    """
+    sizes = np.bincount(sets[np.unique(units, return_index=True)[1]], minlength=len(counts))
+    share = 1 - counts.sum() / sizes.sum()
+    chance = min(share, _MOST_TAKEN * counts.sum() / max(counts[sizes > 1].sum(), 1))
+    return np.select([sizes > 1, sizes > counts], [chance, chance / share])
+
+
+def _drawn(
+    sets: Ints, counts: Ints, chances: Floats, training: Ints, seed: int, among: Ints | None = None
+) -> tuple[Sample, Ints]:
+    """A row of each set that is drawn, and the training rows without those sets."""
+    luck, is_large = (
+        np.random.RandomState([int.from_bytes(b"sets"), seed]).random_sample(len(counts)),
+        _are_large(counts),
+    )
+    rows, is_drawn = np.arange(len(sets)) if among is None else among, luck < chances
+    if not (is_drawn & ~is_large).any():
+        is_drawn[sets[rows[(luck + is_large)[sets[rows]].argmin()]]] = True
+    is_out = (is_drawn & ~is_large)[sets]
+    distinct = Sample("copies", one_of_each(rows[is_out[rows]], sets, seed), int((is_drawn & is_large).sum()))
+    return distinct, training[~is_out[training]]
+
+
+def _together_within(examples: Examples, training: Ints) -> Ints | None:
+    """Found anew, because a test row may link two sets, and must have no part in tuning."""
     units, sets = _units_and_sets(known := examples.only(training))
     if sets.max() == units.max() or _are_few(known, sets):
-        return Repeats(samples, training, None)
+        return None
     together = np.zeros(len(examples.y), int)
     together[training] = _together(units, sets, _are_large(_units_in_each(sets, units, np.arange(len(units)))))
-    return Repeats(samples, training, together)
-
-
-def _chances(counts: Ints, share: float) -> np.ndarray:
-    """The chance to draw a set, from its number of rows outside the test.
-
-    It must not hang on the test rows, and must be `share` for a set of any size. A constant would do, and would take
-    that share of the training rows for a single repeat. Each row is a test row with that chance, so the mean of this
-    is `share` too, while a lone row is drawn just if it is a test row. Beyond a half, it would leave [0, 1].
-    """
-    return share + (1 - share) * (share / (share - 1)) ** counts if share <= 0.5 else np.full(len(counts), share)
+    return together
 
 
 def _units_and_sets(examples: Examples) -> tuple[Ints, Ints]:
