@@ -7,6 +7,8 @@ dependencies:
       - annotated-doc==0.0.7
       - annotated-types==0.8.0
       - apted==1.0.3
+      - argon2-cffi==25.1.0
+      - argon2-cffi-bindings==26.2.0
       - argparse-dataclass==2.0.0
       - ast-serialize==0.13.1
       - attrs==26.1.0
@@ -58,6 +60,7 @@ dependencies:
       - markupsafe==3.0.4
       - matplotlib==3.11.2
       - mdurl==0.1.2
+      - minio==7.2.20
       - msgpack==1.2.4
       - mypy==2.5.0
       - mypy-extensions==1.2.0
@@ -65,6 +68,7 @@ dependencies:
       - nbformat==5.11.1
       - numba==0.68.1
       - numpy==2.4.6
+      - openml==0.15.1
       - openpyxl==3.1.5
       - osqp==1.1.3
       - packaging==25.0
@@ -78,6 +82,7 @@ dependencies:
       - pulp==3.3.2
       - pyarrow==27.0.0
       - pycparser==3.12 ; implementation_name != 'PyPy'
+      - pycryptodome==4.8.1
       - pydantic==2.14.4
       - pydantic-core==2.50.5
       - pygments==2.21.1
@@ -120,6 +125,7 @@ dependencies:
       - tenacity==9.2.1
       - threadpoolctl==3.8.0
       - throttler==1.2.3
+      - tqdm==4.70.2
       - traitlets==5.16.1
       - typer==0.29.5
       - types-pyyaml==6.0.12.20261223
@@ -130,4 +136,5 @@ dependencies:
       - wcwidth==0.9.6
       - wordfreq==3.1.1
       - wrapt==2.5.2
+      - xmltodict==1.1.1
       - yte==1.9.4

@@ -1,3 +1,4 @@
+import socket
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,20 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True, scope="session")
 def one_thread():
     with threadpool_limits(1):
+        yield
+
+
+@pytest.fixture(autouse=True, scope="session")
+def loopback_only():
+    """A test that forgets to name its own server fails before anything is sent."""
+
+    def look_up(host, *arguments, look_up=socket.getaddrinfo, **options):
+        if host not in ("127.0.0.1", "localhost"):
+            pytest.fail(f"a test asked for the host {host}")
+        return look_up(host, *arguments, **options)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(socket, "getaddrinfo", look_up)
         yield
 
 

@@ -21,7 +21,10 @@ EVERYTHING = "goodsim"
 _PLUMBING = ("cli", "planning", "report", "_workflow", "__init__.py", "__main__.py")
 # Except this one, which puts the records together. Its imports are not followed, since they serve every kind of job.
 _RUNNER = "planning/running.py"
-_LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba", "highspy", "cvxpy", "wordfreq")
+_LIBRARIES = (
+    *("numpy", "scipy", "scikit-learn", "numba", "highspy", "cvxpy", "wordfreq"),
+    *("pandas", "pyarrow", "openpyxl", "biopython", "charset-normalizer"),  # these decide what a file is read as
+)
 
 
 @cache
