@@ -11,8 +11,10 @@ import numpy as np
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from goodsim.data.examples import Examples
-from goodsim.models.holding_out import hold_out
+from goodsim.data.spec import SplitPolicy
+from goodsim.data.tasks import widest
 from goodsim.models.quality import judged
+from goodsim.protocol.splitting.splits import make_split
 
 DRAWS, DELTA, _FRESH = 200, 0.05, 10_000
 Rng = np.random.Generator
@@ -70,14 +72,15 @@ def trial(scenario: str, task: str, seed: int) -> float:
         features[np.arange(len(rows))[:, None], rng.integers(50, size=(len(rows), 2))] = rng.integers(20, size=(1, 2))
         items = np.array(["".join(map(chr, row + 65)) for row in features.astype(int)], dtype=object)
     examples = Examples(items, y[rows], task_name=task)
-    split, _ = hold_out(examples, 0.3, seed, False, lambda notice: None)
+    split = make_split(examples, SplitPolicy(test=0.3), seed)
     learner = DecisionTreeClassifier if task == "classification" else DecisionTreeRegressor
     model = learner(random_state=0).fit(features[split.training], examples.y[split.training])
     tested = [(sample, model.predict(features[sample.rows])) for sample in split.samples]
-    figures, predicted = judged(examples, split.training, tested, DELTA, seed), model.predict(X[n:])
+    findings, _ = judged(examples, split.training, tested, DELTA, seed)
+    bound, predicted = widest([finding.bound for finding in findings]), model.predict(X[n:])
     if task == "classification":
-        return float(figures["certificate"] - np.mean(predicted != y[n:]))
-    return float(np.mean(np.abs(predicted - y[n:]) <= figures["errors"].radius))
+        return float((bound or 1.0) - np.mean(predicted != y[n:]))
+    return float(np.mean(np.abs(predicted - y[n:]) <= (np.inf if bound is None else bound)))
 
 
 def main() -> None:

@@ -32,6 +32,7 @@ _TABLE, _HEADING = "clusters.csv", ["file", "line", "item", "cluster"]
 _MOST_SIZES = 20
 
 
+@options.with_flags(options.COLUMNS, options.KIND, options.FILE)
 def cluster(
     context: typer.Context,
     files: options.Files,
@@ -63,22 +64,6 @@ def cluster(
         str | None,
         typer.Option(help="classification, to take a --target of many numbers for classes.", rich_help_panel="Columns"),
     ] = None,
-    column: options.Column = None,
-    kind: options.Kind = None,
-    notation: options.Notation = None,
-    ignore: options.Ignore = None,
-    categorical: options.Categorical = None,
-    numeric: options.Numeric = None,
-    missing: options.Missing = None,
-    match_case: options.MatchCase = False,
-    format: options.Format = None,
-    encoding: options.Encoding = None,
-    separator: options.Separator = None,
-    decimal: options.Decimal = None,
-    header: options.Header = None,
-    sheet: options.Sheet = None,
-    labels: options.Labels = None,
-    holds: options.Holds = None,
     returns: options.Returns = None,
 ) -> None:
     """Draw a tree of the rows and write a pruning of it. Classes, if given, check the tree and do not shape it."""
@@ -86,8 +71,9 @@ def cluster(
     from goodsim.protocol.feature_map import FeatureMap
     from goodsim.report.dendrogram import draw_tree
 
-    if task == "regression":
-        raise InputError("--task: a tree is checked against classes only. Pass --ignore for the column, not --target.")
+    options.task_given(context.params).require_classes(
+        "--task: a tree is checked against classes only. Pass --ignore for the column, not --target."
+    )
     _require_own_folder(out, files)
     X, y, schema, tables = _read(options.dataset_entry(context.params, files))
     if len(X) < max(2, clusters or 0):

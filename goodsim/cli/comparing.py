@@ -18,6 +18,7 @@ _OF_THE_SPLIT = ("folds", "stratify", "groups", "independent_rows")
 _MOST_KEPT_ROWS = 50_000  # predictions.csv has a line for each test row, method and split
 
 
+@options.with_flags(options.LEARNING, options.COLUMNS, options.KIND, options.FILE)
 def compare(
     context: typer.Context,
     files: options.Files,
@@ -30,34 +31,10 @@ def compare(
     time_limit: Annotated[
         float | None, typer.Option(min=0.001, help="Seconds that a method may take on one split. By default, any.")
     ] = None,
-    target: options.Target = None,
-    column: options.Column = None,
-    kind: options.Kind = None,
-    notation: options.Notation = None,
-    ignore: options.Ignore = None,
-    categorical: options.Categorical = None,
-    numeric: options.Numeric = None,
-    missing: options.Missing = None,
-    match_case: options.MatchCase = False,
-    format: options.Format = None,
-    encoding: options.Encoding = None,
-    separator: options.Separator = None,
-    decimal: options.Decimal = None,
-    header: options.Header = None,
-    sheet: options.Sheet = None,
-    metric: Annotated[
-        list[str] | None, typer.Option(help="A scorer of scikit-learn. Repeatable; the first chooses parameters.")
-    ] = None,
+    metric: options.Metrics = None,
     folds: Annotated[int | None, typer.Option(min=2, help="Cross-validate. Each fold is one of the splits.")] = None,
     stratify: Annotated[bool, typer.Option("--stratify", help="Keep the classes' shares in every split.")] = False,
-    groups: options.Groups = None,
-    independent_rows: options.IndependentRows = False,
-    test_file: options.TestFile = None,
-    labels: options.Labels = None,
-    holds: options.Holds = None,
     returns: options.Returns = None,
-    task: options.Task = None,
-    positive: options.Positive = None,
 ) -> None:
     """Run suitable methods and baselines on your data, and say which is best and how to fit it."""
     from goodsim.cli.methods import REFERENCES, SUITABLE, SUITABLE_FOR_NUMBERS, method_entries, slowness_notices
@@ -66,8 +43,7 @@ def compare(
     from goodsim.data.from_files import examples_of
     from goodsim.planning.config import suggestion
     from goodsim.protocol.method import Method
-    from goodsim.protocol.scores import scores_named
-    from goodsim.protocol.suitability import for_task, require_scores_of_numbers
+    from goodsim.protocol.suitability import method_for, scores_for
     from goodsim.report.results import Results
     from goodsim.report.verdict import usual_classifier, verdict
 
@@ -75,14 +51,12 @@ def compare(
     if split := {key: context.params[key] for key in _OF_THE_SPLIT if context.params[key]}:
         entry["split"] = split
     metrics = [from_anywhere(name) for name in metric or []]
-    try:
-        scores = scores_named(metrics)
-        require_scores_of_numbers(scores if task == "regression" else ())
-    except InputError as error:
-        raise InputError(f"--metric: {error}") from None
+    scores_for(task := options.task_given(context.params), metrics, "--metric")
+    if ":" in entry.get("task", ""):
+        entry["task"] = from_anywhere(entry["task"])
     data = options.read_data(entry)
     examples_of(data)  # refuses an unknown positive class before anything is written
-    names = [*(SUITABLE_FOR_NUMBERS if task == "regression" else SUITABLE)[data.schema.kind], *(method or [])]
+    names = [*(SUITABLE_FOR_NUMBERS if task.answers == "numbers" else SUITABLE)[data.schema.kind], *(method or [])]
     for name in skip or []:
         if name not in names:
             raise InputError(f'--skip: "{name}" is not among the methods. {suggestion(name, names)}')
@@ -91,7 +65,7 @@ def compare(
     )
     methods = options.with_returns(undeclared, returns)
     for name in methods if method else ():
-        for_task(name, Method.model_validate(methods[name]), predicts_numbers=task == "regression")
+        method_for(task, name, Method.model_validate(methods[name]))
     entry["kind"] = data.schema.kind
     reference = [name for name in REFERENCES if name in methods]
     settings = {"metrics": metrics, "keep_predictions": len(data.y) <= _MOST_KEPT_ROWS}

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from goodsim import __version__
-from goodsim.cli import clustering, own, saved
+from goodsim.cli import checking, clustering, comparing, fitting, saved
 from goodsim.cli.console import progress_bar
 from goodsim.cli.steps import steps
 from goodsim.support.errors import InputError
@@ -21,8 +21,18 @@ app = typer.Typer(
 )
 app.add_typer(steps, name="step", hidden=True)
 Experiments = Annotated[list[str] | None, typer.Argument(help="Experiments, by name.", show_default=False)]
-for command in (own.compare, own.fit, saved.predict, saved.explain, clustering.cluster, own.init, own.check):
+for command in (comparing.compare, fitting.fit, saved.predict, saved.explain, clustering.cluster, checking.check):
     app.command()(command)
+
+
+@app.command()
+def init(folder: Annotated[Path, typer.Argument(help="Where to write it.")]) -> None:
+    """Write a commented study, with a similarity and a table to replace by your own."""
+    from goodsim.cli.studies import write_example
+
+    for path in write_example(folder):
+        print(f"Wrote {path}")
+    print("Run it with `goodsim run` in that folder.")
 
 
 def _print_version(wanted: bool) -> None:

@@ -1,7 +1,9 @@
 """The options that say how to read a user's data. Each has the name of its key in the config."""
 
+import inspect
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -10,11 +12,12 @@ from pydantic import BaseModel, ValidationError
 
 from goodsim.cli.console import notify, progress_bar
 from goodsim.data.formats.content import unpacked_name
-from goodsim.data.spec import TASKS, Columns, Dataset, Reading
+from goodsim.data.spec import DEFAULT_TASK, TASKS, Columns, Dataset, Reading
 from goodsim.support.errors import InputError
 
 if TYPE_CHECKING:
     from goodsim.data.labelled import Labelled
+    from goodsim.data.tasks import Task
 
 
 def _column(help: str, metavar: str = "COLUMN") -> Any:
@@ -26,45 +29,92 @@ def _file(help: str, *flags: str) -> Any:
 
 
 Files = Annotated[list[Path], typer.Argument(help="A table, or one file for each class.", metavar="FILE...")]
-Target = Annotated[str | None, _column("The column to predict, by name or position. By default, the last.")]
-Task = Annotated[str | None, _column("classification (the default), or regression to predict numbers.", "TASK")]
-Positive = Annotated[
-    str | None, _column("The class that recall, f1 and such are about. By default 1, true, yes or the rarer.", "CLASS")
-]
-Column = Annotated[str | None, _column("Learn from this column of strings, trees or series alone.")]
-Kind = Annotated[
-    str | None, _column("vectors, strings, trees, series or matrix. By default, found from the columns.", "KIND")
-]
-Notation = Annotated[str | None, _column("Of trees: bracket, newick or iupac.", "NAME")]
-Ignore = Annotated[list[str] | None, _column("Leave this column out. Repeat for more.")]
-Categorical = Annotated[list[str] | None, _column("Read this column as categories. Repeat for more.")]
-Numeric = Annotated[list[str] | None, _column("Read this column as numbers. Repeat for more.")]
-Missing = Annotated[list[str] | None, _column("What marks a missing cell, in place of ? and NA. Repeatable.", "TEXT")]
-MatchCase = Annotated[
-    bool, typer.Option("--match-case", help="Keep A and a apart in labels and categories.", rich_help_panel="Columns")
-]
-Format = Annotated[
-    str | None, _file("csv, tsv, xlsx, parquet, arff, libsvm, fasta, fastq, newick, nexus, lines or ts.")
-]
-Encoding = Annotated[str | None, _file("Such as cp1251 or shift_jis.")]
-Separator = Annotated[str | None, _file("The character between cells; \\t for a tab.")]
-Decimal = Annotated[str | None, _file("The decimal mark: . or ,")]
-Header = Annotated[bool | None, _file("Whether a row names the columns.", "--header/--no-header")]
-Sheet = Annotated[str | None, _file("The sheet of a workbook, or the array of a .mat or .npz file.")]
 Configfile = Annotated[Path | None, typer.Option(help="A config that defines further methods, with their grids.")]
-Groups = Annotated[
-    str | None, typer.Option(help="Rows that share a value in this column stay on one side.", metavar="COLUMN")
-]
-IndependentRows = Annotated[
-    bool, typer.Option("--independent-rows", help="Equal rows are separate observations, and not copies.")
-]
-Labels = Annotated[Path | None, _column("The file of a matrix's classes, one for each row.", "FILE")]
-Holds = Annotated[str | None, _column("FILE is a square matrix of these: distances or similarities.", "WHAT")]
-TestFile = Annotated[
-    list[Path] | None,
-    typer.Option(help="Test on this file, and train on all of FILE. With a file for each class, repeat it for each."),
-]
 Returns = Annotated[str | None, typer.Option(help="What your function of two items gives: distance or similarity.")]
+Metrics = Annotated[
+    list[str] | None, typer.Option(help="A scorer of scikit-learn. Repeatable; the first chooses parameters.")
+]
+_Text, _Texts = str | None, list[str] | None
+# Groups of flags, which a command gets from `with_flags`.
+FILE = {
+    "format": (_Text, _file("csv, tsv, xlsx, parquet, arff, libsvm, fasta, fastq, newick, nexus, lines or ts.")),
+    "encoding": (_Text, _file("Such as cp1251 or shift_jis.")),
+    "separator": (_Text, _file("The character between cells; \\t for a tab.")),
+    "decimal": (_Text, _file("The decimal mark: . or ,")),
+    "header": (bool | None, _file("Whether a row names the columns.", "--header/--no-header")),
+    "sheet": (_Text, _file("The sheet of a workbook, or the array of a .mat or .npz file.")),
+}
+COLUMNS = {
+    "target": (_Text, _column("The column to predict, by name or position. By default, the last.")),
+    "column": (_Text, _column("Learn from this column of strings, trees or series alone.")),
+    "notation": (_Text, _column("Of trees: bracket, newick or iupac.", "NAME")),
+    "ignore": (_Texts, _column("Leave this column out. Repeat for more.")),
+    "categorical": (_Texts, _column("Read this column as categories. Repeat for more.")),
+    "numeric": (_Texts, _column("Read this column as numbers. Repeat for more.")),
+    "missing": (_Texts, _column("What marks a missing cell, in place of ? and NA. Repeatable.", "TEXT")),
+    "match_case": (
+        bool,
+        typer.Option("--match-case", help="Keep A and a apart in labels and categories.", rich_help_panel="Columns"),
+    ),
+}
+KIND = {
+    "kind": (_Text, _column("vectors, strings, trees, series or matrix. By default, found from the columns.", "KIND")),
+    "labels": (Path | None, _column("The file of a matrix's classes, one for each row.", "FILE")),
+    "holds": (_Text, _column("FILE is a square matrix of these: distances or similarities.", "WHAT")),
+}
+LEARNING = {
+    "task": (_Text, _column("classification (the default), regression to predict numbers, or file.py:Name.", "TASK")),
+    "positive": (
+        _Text,
+        _column("The class that recall, f1 and such are about. By default 1, true, yes or the rarer.", "CLASS"),
+    ),
+    "groups": (_Text, typer.Option(help="Rows that share a value in this column stay on one side.", metavar="COLUMN")),
+    "independent_rows": (
+        bool,
+        typer.Option("--independent-rows", help="Equal rows are separate observations, and not copies."),
+    ),
+    "test_file": (
+        list[Path] | None,
+        typer.Option(
+            help="Test on this file, and train on all of FILE. With a file for each class, repeat it for each."
+        ),
+    ),
+}
+
+
+def with_flags(*groups: Mapping[str, tuple[Any, Any]]) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Give a command these flags, unless it has one of that name. It finds their values in `context.params`."""
+
+    def extended(command: Callable[..., None]) -> Callable[..., None]:
+        own = inspect.signature(command).parameters
+        added = [
+            inspect.Parameter(
+                name,
+                inspect.Parameter.KEYWORD_ONLY,
+                default=False if values is bool else None,
+                annotation=Annotated[values, option],
+            )
+            for group in groups
+            for name, (values, option) in group.items()
+            if name not in own
+        ]
+
+        @wraps(command)
+        def called(**given: Any) -> None:
+            command(**{name: given[name] for name in own})
+
+        vars(called)["__signature__"] = inspect.Signature([*own.values(), *added])
+        return called
+
+    return extended
+
+
+def task_given(given: Mapping[str, Any]) -> "Task":
+    from goodsim.data.tasks import task_named
+
+    if ":" not in (name := given.get("task") or DEFAULT_TASK) and name not in TASKS.shipped:
+        raise InputError(f'--task: "{name}" is unknown. Give {" or ".join(TASKS.shipped)}, or file.py:Name.')
+    return task_named(name)
 
 
 def reading_entry(given: Mapping[str, Any]) -> dict[str, Any]:
@@ -95,8 +145,6 @@ def dataset_entry(given: Mapping[str, Any], files: list[Path]) -> dict[str, Any]
         entry["kind"] = "matrix"
     if given.get("labels"):
         entry["labels"] = {"path": str(given["labels"])}
-    if given.get("task") not in (None, *TASKS.shipped):
-        raise InputError(f'--task: "{given["task"]}" is unknown. Give classification or regression.')
     for key in (*Columns.model_fields, "kind", "task", "notation", "holds", "positive"):
         if value := given.get(key):
             entry[key] = list(value) if isinstance(value, tuple) else value

@@ -13,13 +13,14 @@ from goodsim.cli.console import notify, progress_bar
 from goodsim.support.spreadsheets import as_text
 
 ModelFile = Annotated[Path, typer.Argument(help="A file that `goodsim fit` saved.")]
-Code = Annotated[str | None, typer.Option(help="The import string of your own similarity, if the model uses one.")]
+Code = Annotated[list[str] | None, typer.Option(help="The import string of your own method or task. Repeatable.")]
 Column = Annotated[str | None, typer.Option(help="The column of strings or trees, if it has another name.")]
 Aligned = Annotated[
     bool, typer.Option("--aligned", help="Print an empty row for each blank one, to line up with the file's rows.")
 ]
 
 
+@options.with_flags(options.FILE)
 def predict(
     context: typer.Context,
     model: ModelFile,
@@ -27,12 +28,6 @@ def predict(
     keep: Annotated[list[str] | None, typer.Option(help="Also print this column, such as an id. Repeatable.")] = None,
     column: Column = None,
     code: Code = None,
-    format: options.Format = None,
-    encoding: options.Encoding = None,
-    separator: options.Separator = None,
-    decimal: options.Decimal = None,
-    header: options.Header = None,
-    sheet: options.Sheet = None,
     aligned: Aligned = False,
     probabilities: Annotated[bool, typer.Option("--probabilities", help="Add each class's probability.")] = False,
     interval: Annotated[bool, typer.Option("--interval", help="Add the ends of a regressor's interval.")] = False,
@@ -69,6 +64,7 @@ def predict(
     csv.writer(sys.stdout, lineterminator="\n").writerows([heading, *rows])
 
 
+@options.with_flags(options.FILE)
 def explain(
     context: typer.Context,
     model: ModelFile,
@@ -82,12 +78,6 @@ def explain(
     ] = None,
     column: Column = None,
     code: Code = None,
-    format: options.Format = None,
-    encoding: options.Encoding = None,
-    separator: options.Separator = None,
-    decimal: options.Decimal = None,
-    header: options.Header = None,
-    sheet: options.Sheet = None,
 ) -> None:
     """Show a model's landmarks or prototypes, their weights and its edit costs."""
     from goodsim.data.spec import Reading

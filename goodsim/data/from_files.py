@@ -13,7 +13,7 @@ from goodsim.data.spec import Dataset, Kind
 def load(dataset: Dataset, paths: Mapping[str, Path]) -> Examples:
     found = read_labelled(dataset, paths, cast(Kind, dataset.kind))
     examples = examples_of(found)
-    if found.format != "libsvm" or found.task == "regression":
+    if found.format != "libsvm" or not examples.task.classes(found.y):
         return examples
     # LIBSVM's labels are numbers, and the classes' order should not hang on whether a file writes 1 or +1.
     return replace(examples, y=found.y.astype(float).astype(str)).with_positive(found.positive)

@@ -9,9 +9,8 @@ import pandas as pd
 
 from goodsim.data.examples import Examples
 from goodsim.data.kinds import kind_named
-from goodsim.data.quantities import refuse_quantity
 from goodsim.data.spec import Dataset
-from goodsim.data.tasks import task_named
+from goodsim.data.tasks import task_of
 from goodsim.support.arrays import Ints, natural_order
 from goodsim.support.errors import InputError
 from goodsim.support.imports import resolve
@@ -24,7 +23,7 @@ def load(dataset: Dataset, paths: Mapping[str, Path]) -> Examples:
     X, y, groups = _called(dataset, given[0])
     n_training = len(y)
     if "task" not in dataset.model_fields_set:
-        refuse_quantity(f"{dataset.load}, y", y)
+        task_of(dataset).require_presumable(f"{dataset.load}, y", y)
     if dataset.holds:
         require_as_declared(f"{dataset.load}, X", X, dataset.holds)
     if dataset.test_files:
@@ -39,7 +38,7 @@ def load(dataset: Dataset, paths: Mapping[str, Path]) -> Examples:
 
 def _called(dataset: Dataset, paths: Mapping[str, Path]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     assert dataset.load
-    kind, task, column = kind_named(dataset.kind), task_named(dataset.task), dataset.split.groups
+    kind, task, column = kind_named(dataset.kind), task_of(dataset), dataset.split.groups
     try:
         X, y, *third = resolve(dataset.load)(**paths, **dataset.params)
         if column and not third and isinstance(X, pd.DataFrame) and column in X.columns:

@@ -17,8 +17,8 @@ from goodsim.data.schema import Feature, Schema, infer_schema
 from goodsim.data.series import class_column
 from goodsim.data.sources.openml_roles import with_openml_roles
 from goodsim.data.spec import Dataset, Kind
-from goodsim.data.spellings import label_array, read_labels, require_classes, unify
-from goodsim.data.targets import read_targets, require_spread
+from goodsim.data.spellings import label_array, unify
+from goodsim.data.tasks import task_named, task_of
 from goodsim.support.arrays import Floats, Ints, natural_order
 from goodsim.support.errors import InputError
 from goodsim.support.likeness import require_as_declared
@@ -57,13 +57,14 @@ class Labelled:
     @property
     def notices(self) -> list[str]:
         """What each file was taken for, and then all that was left out, filled in or retyped."""
+        classes = task_named(self.task).classes
         if self.format == "files":
             n_rows = len(self.y) - self.n_given_test
             n_files = np.cumsum(list(map(len, self.tables))).tolist().index(n_rows) + 1
             parts = (self.tables[:n_files], self.y[:n_rows]), (self.tables[n_files:], self.y[n_rows:])
-            accounts = [read_as(tables, self.schema.kind, y) for tables, y in parts if tables]
+            accounts = [read_as(tables, self.schema.kind, classes(y)) for tables, y in parts if tables]
         else:
-            labels = [None, None] if self.task == "regression" else np.split(self.y, [len(self.tables[0])])
+            labels = map(classes, np.split(self.y, [len(self.tables[0])]))
             accounts = [read_as([table], self.schema.kind, y) for table, y in zip(self.tables, labels, strict=False)]
         rest = [notice for table in self.tables for notice in (*blank_rows(table, most=10), *table.notices)]
         return list(dict.fromkeys([*accounts, *rest, *(self.labels.notices if self.labels else ())]))
@@ -71,9 +72,11 @@ class Labelled:
 
 def read_labelled(dataset: Dataset, paths: Mapping[str, Path], kind: Kind | None = None) -> Labelled:
     """With no `kind`, it is found from the columns."""
+    task_of(dataset)
     if dataset.file is None:
-        return replace(_read_classes(dataset, paths, kind), positive=dataset.positive)
-    found = _read_matrix(dataset, paths) if kind == "matrix" else _read_with_targets(dataset, paths, kind)
+        found = _read_classes(dataset, paths, kind)
+    else:
+        found = _read_matrix(dataset, paths) if kind == "matrix" else _read_with_targets(dataset, paths, kind)
     return replace(found, task=dataset.task, positive=dataset.positive)
 
 
@@ -85,9 +88,9 @@ def _read_with_targets(dataset: Dataset, paths: Mapping[str, Path], kind: Kind |
     group = table.column(dataset.split.groups) if dataset.split.groups else None
     others = [column for column in table.columns if column is not group] or table.columns
     target = table.column(dataset.target) if dataset.target else _default_target(table, others, kind)
-    if len(table.columns) == 1 and dataset.task == "regression":
-        raise InputError(f"{table.path}: it has one column only. Add a column of targets, or set separator.")
+    task = task_of(dataset)
     if len(table.columns) == 1:
+        task.require_classes(f"{table.path}: it has one column only. Add a column of targets, or set separator.")
         way_out = "Add a column of classes, set separator"
         if table.format == "ts":
             way_out = "Write @classLabel true above @data, and end each series with :CLASS"
@@ -100,13 +103,11 @@ def _read_with_targets(dataset: Dataset, paths: Mapping[str, Path], kind: Kind |
     if not dataset.target and table.format != "libsvm":
         place = "the last column" if target is table.columns[-1] else "the last column beside the groups"
         place = place if target is others[-1] else "the first column"
-        table.notify(
-            f"the {_targets(dataset)} are taken from {place}, {quoted(target.name)}. Set target to change that."
-        )
+        table.notify(f"the {task.targets} are taken from {place}, {quoted(target.name)}. Set target to change that.")
     table, y = _labelled_rows(table, target, dataset)
-    _require_learnable(dataset, table, target.name, y)
+    task.require_usable(table, target.name, y, dataset)
     schema = infer_schema(table, table.find(target.name), dataset, kind, dataset.notation)
-    schema = _with_positions(schema, table, target.name, () if dataset.task == "regression" else y.tolist())
+    schema = _with_positions(schema, table, target.name, task.classes(y))
     X = schema.encode(table)
     if not dataset.test_file:
         return Labelled(X, y, schema, table.format, [table], groups=_group_codes(dataset, [table]))
@@ -140,7 +141,7 @@ def _header_classes(table: Table, known: Collection[str] = ()) -> Column:
 
 def _read_matrix(dataset: Dataset, paths: Mapping[str, Path]) -> Labelled:
     assert dataset.holds
-    names = _named_columns(dataset)
+    names, task = _named_columns(dataset), task_of(dataset)
     table = labels = matrices.read_matrix_table(paths["file"], dataset.file, () if dataset.labels else names)
     if dataset.labels:
         labels = matrices.read_labels_table(paths["labels"], dataset.labels, table, names)
@@ -156,19 +157,19 @@ def _read_matrix(dataset: Dataset, paths: Mapping[str, Path]) -> Labelled:
         target = ([one for one in spare if not one.names_rows] or labels.columns)[-1]
         left_out += [target.name] * (labels is table)
         if len(labels.columns) > 1:
-            labels.notify(f"the {_targets(dataset)} are taken from {quoted(target.name)}. Set target to change that.")
+            labels.notify(f"the {task.targets} are taken from {quoted(target.name)}. Set target to change that.")
     layout = matrices.layout_of(table, dataset.holds, left_out)
     # Labels may share a line, so the rows are followed by a column of their numbers.
     numbered = replace(labels, columns=[*labels.columns, Column("", np.arange(len(labels)))])
     kept, y = _labelled_rows(numbered, target, dataset)
-    _require_learnable(dataset, kept, target.name, y)
+    task.require_usable(kept, target.name, y, dataset)
     rows = kept.columns[-1].cells
     layout, table = layout.model_copy(update={"used": rows.tolist()}), table.only(rows)
     schema = Schema(kind="matrix", features=[Feature(name="matrix")], missing=list(_missing(dataset)), matrix=layout)
     if table.weights is not None or labels.weights is not None:
         raise InputError(f"{table.path}: a matrix and its labels take no instance weights. Remove them.")
     if not dataset.labels:
-        schema = _with_positions(schema, table, target.name, () if dataset.task == "regression" else y.tolist())
+        schema = _with_positions(schema, table, target.name, task.classes(y))
     require_as_declared(str(table.path), X := schema.encode(table), dataset.holds)
     return Labelled(X, y, schema, table.format, [table], groups=_group_codes(dataset, [kept]), labels=kept)
 
@@ -226,9 +227,7 @@ def _labelled_rows(
 ) -> tuple[Table, np.ndarray]:
     if len(weighty := _with_weight(table)) < len(table):
         table, target = weighty, weighty.named(target.name)
-    if dataset.task == "regression":
-        return table, read_targets(table, target, _missing(dataset))
-    return read_labels(table, target, _missing(dataset), dataset.match_case or target.nominal, known)
+    return task_of(dataset).read(table, target, dataset, known)
 
 
 def _with_weight(table: Table) -> Table:
@@ -240,17 +239,6 @@ def _with_weight(table: Table) -> Table:
     if not kept.all():
         table.notify(f"left out {(~kept).sum()} row(s) of weight 0, the first at line {table.lines[kept.argmin()]}.")
     return table.only(kept) if not kept.all() else table
-
-
-def _require_learnable(dataset: Dataset, table: Table, name: str, y: np.ndarray) -> None:
-    if dataset.task == "regression":
-        require_spread(table, name, y)
-    else:
-        require_classes(table, name, y, as_told="task" in dataset.model_fields_set)
-
-
-def _targets(dataset: Dataset) -> str:
-    return "targets" if dataset.task == "regression" else "classes"
 
 
 def _read_classes(dataset: Dataset, paths: Mapping[str, Path], kind: Kind | None) -> Labelled:

@@ -37,8 +37,13 @@ KINDS = Parts(
     },
 )
 TASKS = Parts(
-    "task", {"classification": "goodsim.data.tasks:Classification", "regression": "goodsim.data.tasks:Regression"}
+    "task",
+    {
+        "classification": "goodsim.data.tasks.classification:Classification",
+        "regression": "goodsim.data.tasks.regression:Regression",
+    },
 )
+DEFAULT_TASK = "classification"
 
 #: The kinds that files are read as. A data set from a function may have any kind.
 Kind: TypeAlias = Literal["vectors", "strings", "trees", "series", "matrix"]
@@ -158,7 +163,7 @@ class Dataset(Columns):
 
     label: str | None = None
     kind: KindName = "vectors"
-    task: Annotated[str, AfterValidator(TASKS.checked)] = "classification"
+    task: Annotated[str, AfterValidator(TASKS.checked)] = DEFAULT_TASK
     notation: Notation = "auto"
     file: Source | None = None
     test_file: Source | None = None
@@ -196,12 +201,8 @@ class Dataset(Columns):
             raise ValueError("without load, files needs one file for each of two classes or more")
         if self.has_given_test and (self.split.test or self.split.folds or self.split.splitter):
             raise ValueError("test_file is the test set, so leave split.test, folds and splitter out")
-        if not self.load and (self.kind not in get_args(Kind) or self.task not in TASKS.shipped):
-            raise ValueError("a kind or task of your own goes with load")
-        if self.task == "regression" and not self.load and self.files:
-            raise ValueError("regression takes one file with a column of targets, and several files are classes")
-        if self.task == "regression" and self.split.stratify:
-            raise ValueError("regression has no classes to keep in proportion, so leave stratify out")
+        if not self.load and self.kind not in get_args(Kind):
+            raise ValueError("a kind of your own goes with load")
         return self
 
     @model_validator(mode="after")

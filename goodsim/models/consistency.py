@@ -10,18 +10,19 @@ from goodsim.edit.trees import Tree
 from goodsim.landmarks.classifying import Classifying
 from goodsim.landmarks.regressing import Regressing
 from goodsim.models.explaining import explain
-from goodsim.models.model import Model, Summary
+from goodsim.models.model import Model
 from goodsim.protocol.parts import PLAIN
 from goodsim.regressors.neighbors import NeighborsRegressor
 from goodsim.regressors.sparse_linear import SparseLinearRegressor
+from goodsim.support.errors import InputError
 
 Rules = Iterator[tuple[bool, str]]
 
 
 def require_consistent(model: Model, *, has_own_code: bool) -> None:
     """Raises a ValueError that names the first fault, or whatever a trial of `predict` or `explain` raises."""
-    of_estimator = _regressor_rules if model.summary.errors else _classifier_rules
-    for rules in (_summary_rules(model.summary), _schema_rules(model), of_estimator(model)):
+    of_estimator = _classifier_rules if hasattr(model.classifier, "classes_") else _regressor_rules
+    for rules in (_summary_rules(model), _schema_rules(model), of_estimator(model)):
         for holds, fault in rules:
             if not holds:
                 raise ValueError(fault)
@@ -31,15 +32,15 @@ def require_consistent(model: Model, *, has_own_code: bool) -> None:
         list(explain(model, top=max(1, len(model.summary.prototypes))))
 
 
-def _summary_rules(summary: Summary) -> Rules:
-    for name, share in summary.model_dump(include={"accuracy", "majority_accuracy", "delta", "certificate"}).items():
-        is_untested = share is None and (not summary.n_test or summary.errors is not None)
-        yield (
-            is_untested or (share is not None and 0 <= share <= 1),
-            f"its summary has {name}={share}, which is not between 0 and 1",
-        )
-    yield summary.n_train > 0, "its summary counts no training rows"
-    yield summary.n_test > 0 or summary.accuracy is None, "its summary has an accuracy on no test rows"
+def _summary_rules(model: Model) -> Rules:
+    task, findings = model.summary.task, model.summary.findings
+    losses = [loss for one in findings for loss in (one.loss, one.guess_loss, one.bound or 0)]
+    yield max(losses, default=0) <= task.worst_loss, f"its summary has a loss above {task.worst_loss:g}"
+    require = task.require_classes if hasattr(model.classifier, "classes_") else task.require_numbers
+    try:
+        require(f"its summary names a {task.role}, and it holds none")
+    except InputError as error:
+        yield False, str(error)
 
 
 def _schema_rules(model: Model) -> Rules:
@@ -60,10 +61,6 @@ def _schema_rules(model: Model) -> Rules:
 
 def _regressor_rules(model: Model) -> Rules:
     regressor, summary = model.classifier, model.summary
-    assert summary.errors
-    scored = [summary.errors.rmse is not None, summary.errors.rmse_of_mean is not None]
-    yield scored == [summary.n_test > 0] * 2 and summary.delta > 0, "its summary's errors do not fit its test rows"
-    yield not hasattr(regressor, "classes_"), "its summary names a regressor, and it holds a classifier"
     kinds = {"linear": SparseLinearRegressor, "knn": NeighborsRegressor, "landmarks": Regressing, PLAIN: object}
     yield isinstance(regressor, kinds[summary.classifier]), "its summary names another regressor than it holds"
     if summary.classifier in ("linear", "landmarks"):

@@ -1,7 +1,8 @@
 """Tune one method as the pipeline does on one split, and test the very model that is kept."""
 
+import math
 import traceback
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,21 +11,22 @@ from threadpoolctl import threadpool_limits
 from goodsim.data.formats.table import listed
 from goodsim.data.from_files import examples_of
 from goodsim.data.labelled import Labelled
+from goodsim.data.spec import SplitPolicy
 from goodsim.landmarks.base import LandmarkModel
 from goodsim.models import quality
 from goodsim.models.assembling import assembled
-from goodsim.models.holding_out import hold_out
-from goodsim.models.model import Model, Summary
-from goodsim.models.wording import figure
+from goodsim.models.model import Measure, Model, Summary
 from goodsim.protocol.choice import TunedPipeline
 from goodsim.protocol.estimators import build, predictor_names
 from goodsim.protocol.method import Method
 from goodsim.protocol.parts import RAW
 from goodsim.protocol.preparation import TrainingRows, prepare
-from goodsim.protocol.scoring import score, worse_of
+from goodsim.protocol.scores import scores_named
+from goodsim.protocol.scoring import Scores, score, worse_of
 from goodsim.protocol.search import search
+from goodsim.protocol.splitting.splits import independent, make_split
 from goodsim.support.errors import InputError
-from goodsim.theory.checks import require_probabilities
+from goodsim.support.validation import require_probabilities
 
 
 def count_fits(method: Method, kind: str) -> int:
@@ -41,16 +43,16 @@ def fit_model(
     test: float = 0.3,
     delta: float = 0.05,
     seed: int = 0,
-    on_fit: Callable[[], None] = lambda: None,
+    picked_from: int = 1,
     independent_rows: bool = False,
     on_notice: Callable[[str], None] = lambda notice: None,
     on_progress: Callable[[float], None] = lambda fits: None,
     metrics: Sequence[str] = (),
-    on_scores: Callable[[Mapping[str, Any]], None] = lambda scores: None,
 ) -> Model:
     """The method's first classifier, fitted on all rows but the data's test file, or else a random share `test`.
 
-    The first of `metrics` chooses parameters, and `on_scores` gets them all for the test rows.
+    The first of `metrics` chooses parameters. If the method was `picked_from` several candidates by its results on
+    these rows, each gets an equal share of δ, so that the certificate holds whichever won.
     """
     require_probabilities(delta=delta, **({"test": test} if test else {}))
     has_landmarks = learns_landmarks(method)
@@ -58,41 +60,59 @@ def fit_model(
     if has_landmarks and method.spaces != [RAW]:
         method = method.model_copy(update={"spaces": [RAW]})  # it scales for itself, and is shown in the user's units
     examples = examples_of(data)
-    split, certifies = hold_out(examples, test, seed, independent_rows, on_notice)
+    task, share = examples.task, None if examples.n_given_test else test or None
+    policy = SplitPolicy(test=share, independent_rows=independent_rows)
+    split = make_split(examples, policy, seed, has_test=bool(test or examples.n_given_test))
+    split, certifies = independent(split, examples, seed)
+    for notice in split.notices:
+        on_notice(notice)
     rows = split.training
-    has_classes = not examples.task.predicts_numbers
-    if has_classes and (unseen := sorted(set(data.y.tolist()) - set(data.y[rows].tolist()))):
+    if unseen := sorted(set(task.classes(examples.y)) - set(task.classes(examples.y[rows]))):
         on_notice(f"no row of {listed(unseen)} is among the training rows, so the model never predicts that.")
     with threadpool_limits(1):  # as in the pipeline, so that the numbers do not depend on the machine's cores
         prepared = prepare(examples, split, seed)
         metric = metrics[0] if metrics else None
-        pipeline = _searched(name, method, prepared.training, metric=metric, on_fit=on_fit, on_progress=on_progress)
+        pipeline = _searched(name, method, prepared.training, metric=metric, on_progress=on_progress)
         tests = prepared.readings.values() or [prepared.test] * bool(len(split.test))
-        tested = [score(pipeline, test, list(metrics) or [examples.task.default_metric]) for test in tests]
-    if has_classes and not hasattr(pipeline["model"], "classes_"):
-        raise InputError(f"{name} has no classes_ after its fit. Set that to the sorted labels, as scikit-learn does.")
-    on_scores(worse_of(tested) if tested else {})
+        tested = [score(pipeline, test, list(metrics) or [task.default_metric]) for test in tests]
     for fault in dict.fromkeys(fault for scores in tested for fault in scores.faults):
         on_notice(fault)
     choice, answers = pipeline.choice_, [scores.answers.predicted.ravel() for scores in tested]
-    for predicted in () if has_classes else answers:
-        if len(wrong := predicted[~np.isfinite(predicted)]):
-            raise InputError(f"{name} predicts {wrong[0]} for a held-out row. Mend it, or choose another method.")
+    task.require_answers(name, choice.model, np.concatenate(answers or [examples.y[:0]]))
     if answers and len(set(answers[0].tolist())) == 1 < len(set(examples.y[split.samples[0].rows].tolist())):
-        answer = listed([str(answers[0][0])]) if has_classes else figure(answers[0][0])
+        answer = task.shown_target(answers[0][0])
         on_notice(f"the model answers {answer} for every held-out row, so it has learnt nothing.")
     samples = list(zip(split.samples, answers, strict=False))
+    findings, guess = quality.judged(examples, rows, samples, delta / picked_from if certifies else None, seed)
     summary = Summary(
+        task_name=examples.task_name,
         method=name,
         classifier=classifier,
         parameters=choice.parameters,
         n_train=len(rows),
         delta=delta,
+        picked_from=picked_from,
         converged=choice.has_converged,
         prototypes=[],
-        **quality.judged(examples, rows, samples, delta if certifies else None, seed),
+        findings=findings,
+        measures=_measures([one for one in metrics if one != task.default_metric], tested),
+        guess=guess,
     )
     return assembled(pipeline, data, rows, summary)
+
+
+def _measures(metrics: list[str], tested: list[Scores]) -> list[Measure]:
+    values = worse_of(tested) if tested else {}
+    return [
+        Measure(
+            label=one.label,
+            value=abs(values[one.name]) if one.is_loss else values[one.name],
+            is_share=one.is_share,
+            positive=str(tested[0].positive) if one.uses_positive and tested[0].positive is not None else None,
+        )
+        for one in scores_named(metrics)
+        if math.isfinite(values.get(one.name, math.nan))
+    ]
 
 
 def learns_landmarks(method: Method) -> bool:

@@ -54,18 +54,22 @@ def _from_2(stored: Stored) -> None:
     if index["summary"]["classifier"] == "landmarks":
         for landmark in index["summary"]["prototypes"]:
             landmark.update(place=None, label=None, content=None)
-    index["summary"]["findings"] = _findings(index["summary"]) if index["summary"]["n_test"] else []
+    _restate(index["summary"])
 
 
-def _findings(summary: Json) -> list[Json]:
+def _restate(summary: Json) -> None:
     """Those formats could count repeated observations once, so their figures hold only where no rows repeat."""
-    if errors := summary.get("errors"):
+    n_rows, errors = summary.pop("n_test"), summary.pop("errors", None)
+    accuracy, of_guess, certificate = map(summary.pop, ("accuracy", "majority_accuracy", "certificate"))
+    summary["task_name"] = "regression" if errors else "classification"
+    if not n_rows and accuracy is None:
+        return
+    if errors:
         loss, guess_loss, bound = errors["rmse"] ** 2, errors["rmse_of_mean"] ** 2, errors["radius"]
     else:
-        loss, guess_loss = 1 - summary["accuracy"], 1 - summary["majority_accuracy"]
-        bound = summary["certificate"] if summary["certificate"] < 1 else None
-    figures = {"n_rows": summary["n_test"], "loss": loss, "guess_loss": guess_loss, "bound": bound}
-    return [{"reading": "unchecked", "is_like_chance": 0 < guess_loss <= loss, **figures}]
+        loss, guess_loss, bound = 1 - accuracy, 1 - of_guess, None if certificate == 1 else certificate
+    figures = {"n_rows": n_rows, "loss": loss, "guess_loss": guess_loss, "bound": bound}
+    summary["findings"] = [{"reading": "unchecked", "is_like_chance": 0 < guess_loss <= loss, **figures}]
 
 
 _STEPS: dict[int, Callable[[Stored], None]] = {1: _from_1, 2: _from_2}

@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, PositiveInt
 
 from goodsim.classifiers.maps import as_landmarks
 from goodsim.classifiers.neighbors import NeighborsClassifier
 from goodsim.data.formats.table import Table, listed
 from goodsim.data.schema import Feature, Schema
 from goodsim.data.spec import Reading
+from goodsim.data.tasks import Task, task_named, widest
 from goodsim.support.arrays import row_blocks
 from goodsim.support.errors import InputError
 from goodsim.support.model import Strict
@@ -36,48 +37,83 @@ class Prototype(Strict):
     shares: tuple[float, float] | None = None
 
 
-class Errors(Strict):
-    """Of a regressor, on its held-out rows. `radius` is that of the conformal interval, if those rows give one."""
-
-    rmse: Size | None = None
-    rmse_of_mean: Size | None = None
-    radius: Size | None = None
-
-
 class Finding(Strict):
-    """What one sample of held-out rows shows. Losses are means: of errors in classes, of squared errors in numbers."""
+    """What one sample of held-out rows shows. Its losses are means of the task's."""
 
     #: What repeated rows are taken for. Formats 1 and 2 left that "unchecked".
     reading: Literal["independent", "observations", "copies", "unchecked"]
-    n_rows: int
+    n_rows: PositiveInt
     loss: Size
     guess_loss: Size
     bound: Size | None
     is_like_chance: bool
 
 
+class Measure(Strict):
+    """A further score that the user asked for, on the held-out rows."""
+
+    label: str
+    value: float
+    is_share: bool
+    #: The class that it is about, if it depends on that.
+    positive: str | None = None
+
+
 class Summary(Strict):
-    """Each figure is the worse one of the `findings`. With no test rows, the accuracies are None.
+    """How a model was fitted, and how it did. Each figure is the worse one of the `findings`."""
 
-    A certificate of 1 promises nothing.
-    """
-
+    task_name: str
     method: str
     classifier: str
     parameters: dict[str, Any]
-    n_train: int
-    n_test: int
-    accuracy: float | None
-    majority_accuracy: float | None
-    delta: float
-    certificate: float
+    n_train: PositiveInt
+    delta: Annotated[float, Field(gt=0, lt=1)]
+    #: Of how many candidates the method was picked with a look at the held-out rows. Each gets that share of `delta`.
+    picked_from: PositiveInt = 1
     converged: bool
     prototypes: list[Prototype]
-    #: Only a regressor has these, and it has no accuracies.
-    errors: Errors | None = None
     findings: list[Finding] = []
+    measures: list[Measure] = []
     #: What the baseline always answers.
     guess: str | None = None
+
+    @property
+    def task(self) -> Task:
+        return task_named(self.task_name)
+
+    @property
+    def worse(self) -> Finding | None:
+        return max(self.findings, key=lambda finding: (finding.loss, -finding.n_rows), default=None)
+
+    @property
+    def bound(self) -> float | None:
+        return widest([finding.bound for finding in self.findings])
+
+    @property
+    def n_test(self) -> int:
+        return self.worse.n_rows if self.worse else 0
+
+    @property
+    def accuracy(self) -> float | None:
+        return self._figures().get("accuracy")
+
+    @property
+    def majority_accuracy(self) -> float | None:
+        return self._figures().get("majority_accuracy")
+
+    @property
+    def certificate(self) -> float:
+        """The bound on a classifier's true error. One of 1 promises nothing."""
+        return self._figures().get("certificate", 1.0)
+
+    @property
+    def errors(self) -> Any:
+        """A regressor's `rmse`, `rmse_of_mean` and `radius`. A classifier has None."""
+        return self._figures().get("errors")
+
+    def _figures(self) -> dict[str, Any]:
+        worse = self.worse
+        return self.task.figures(worse.loss if worse else None, worse.guess_loss if worse else None, self.bound)
 
 
 @dataclass(frozen=True)
@@ -122,7 +158,7 @@ class Model:
         if not len(self.probe):
             return np.empty(0)
         classifier, rows = self.classifier, self.mapped(self.probe)
-        if self.summary.errors:
+        if not hasattr(classifier, "classes_"):
             return np.asarray(classifier.predict(rows), dtype=float)
         if isinstance(classifier, NeighborsClassifier):  # its votes would hide a small change of the similarity
             return np.asarray(

@@ -3,6 +3,7 @@
 import io
 import json
 import zipfile
+from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -14,12 +15,14 @@ from goodsim import __version__
 from goodsim.data.formats.content import require_within
 from goodsim.data.formats.table import printable, quoted
 from goodsim.data.schema import Schema
+from goodsim.data.spec import TASKS
 from goodsim.models.consistency import require_consistent
 from goodsim.models.migrations import Stored, migrate
 from goodsim.models.model import Model, Summary
 from goodsim.models.state import Encoder, decode, own_classes, shipped_classes
 from goodsim.support.errors import InputError, TooLargeError
 from goodsim.support.files import replacing
+from goodsim.support.parts import short_name
 
 FORMAT, VERSION = "goodsim-model", 3
 MAX_MODEL_BYTES = 2_000_000_000
@@ -50,20 +53,22 @@ def save_model(model: Model, path: Path | str, code: str | None = None) -> bool:
     return encoder.uses_own_code
 
 
-def load_model(path: Path | str, code: str | None = None) -> Model:
-    """Read a model that `goodsim fit` saved. One of your own similarity needs its import string as `code`."""
-    path, classes = Path(path), shipped_classes() | own_classes(code)
+def load_model(path: Path | str, code: str | Sequence[str] | None = None) -> Model:
+    """Read a model that `goodsim fit` saved. Give the import strings of your own method or task as `code`."""
+    codes = [code] if isinstance(code, str) else list(code or ())
+    path, classes = Path(path), shipped_classes() | {key: own for one in codes for key, own in own_classes(one).items()}
     with path.open("rb") as file:
         try:
             archive = zipfile.ZipFile(file)
             require_within(path, sum(member.file_size for member in archive.infolist()), MAX_MODEL_BYTES)
             index = json.loads(archive.read(_INDEX))
-            _require_readable(path, index, code)
+            _require_readable(path, index, codes)
             arrays = [
                 np.load(io.BytesIO(archive.read(f"{number}.npy")), allow_pickle=False)
                 for number in range(index["n_arrays"])
             ]
             migrate(Stored(index, arrays, classes))
+            index["summary"]["task_name"] = _trusted_task(path, index["summary"]["task_name"], codes)
             schema, summary = Schema.model_validate(index["schema"]), Summary.model_validate(index["summary"])
             n_rows_held, upgraded = index["n_rows_held"], _other_release(path, index)
         except InputError:
@@ -118,7 +123,7 @@ def _damaged(path: Path, error: Exception) -> InputError:
     )
 
 
-def _require_readable(path: Path, index: dict[str, Any], code: str | None) -> None:
+def _require_readable(path: Path, index: dict[str, Any], codes: list[str]) -> None:
     if index["format"] != FORMAT or index["version"] < 1:
         raise ValueError("another format")
     if index["version"] > VERSION:
@@ -126,11 +131,24 @@ def _require_readable(path: Path, index: dict[str, Any], code: str | None) -> No
             f"{path}: it has model format {index['version']}, and goodsim {__version__} reads up to {VERSION}. "
             "Upgrade goodsim."
         )
-    if index["code"] and not code:
-        raise InputError(
-            f"{path}: it was fitted with {quoted(index['code'])}, and a model file never runs code. "
-            "If you trust that code, name it with --code."
-        )
+    if index["code"] and not codes:
+        raise _needs_code(path, index["code"])
+
+
+def _trusted_task(path: Path, name: str, codes: list[str]) -> str:
+    """A task of the user's own is imported from where the user says, and never from where the file says."""
+    if name in TASKS.shipped:
+        return name
+    if given := [code for code in codes if short_name(code) == short_name(name)]:
+        return given[0]
+    raise _needs_code(path, name)
+
+
+def _needs_code(path: Path, code: str) -> InputError:
+    return InputError(
+        f"{path}: it was fitted with {quoted(code)}, and a model file never runs code. "
+        "If you trust that code, name it with --code."
+    )
 
 
 def _responds_as(model: Model, expected: np.ndarray) -> bool:

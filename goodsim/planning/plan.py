@@ -11,8 +11,8 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from goodsim import __version__
-from goodsim.data.spec import Source
-from goodsim.data.tasks import task_named
+from goodsim.data.spec import DEFAULT_TASK, Source
+from goodsim.data.tasks import Task, task_named, task_of
 from goodsim.planning import estimates
 from goodsim.planning.code import code_fields, dataset_code, estimators_in, method_code
 from goodsim.planning.config import Config
@@ -21,10 +21,10 @@ from goodsim.planning.jobs import DataJob, DownloadJob, FitJob, FittingJob, Job,
 from goodsim.planning.preflight import folder_for
 from goodsim.planning.reads import WORK, Reads
 from goodsim.protocol.method import Method
-from goodsim.protocol.parts import PREDICTORS, REGRESSORS, SPACES
+from goodsim.protocol.parts import PREDICTORS, SPACES, predictors_of
 from goodsim.protocol.scores import scores_named
 from goodsim.protocol.splitting.splitters import most_splits
-from goodsim.protocol.suitability import for_task, require_scores_of_numbers
+from goodsim.protocol.suitability import method_for, scores_for
 from goodsim.studies import procedure_for, procedure_name
 from goodsim.support.errors import InputError
 from goodsim.support.files import file_sha256, short_digest
@@ -53,17 +53,10 @@ class Plan:
         #: For each batch, a guess. `sized` holds the batches of fits whose number of rows is known.
         self.seconds: dict[Path, float] = {}
         self.sized: set[Path] = set()
-        self._predicts_numbers = _predicts_numbers(config, name)
-        chosen = {
-            method: for_task(method, config.methods[method], predicts_numbers=self._predicts_numbers)
-            for method in self.methods
-        }
+        self._task = _shared_task(config, name, self.datasets)
+        chosen = {method: method_for(self._task, method, config.methods[method]) for method in self.methods}
         self.config = config.model_copy(update={"methods": config.methods | chosen})
-        try:
-            scores = scores_named(experiment.metrics)
-            require_scores_of_numbers(scores if self._predicts_numbers else ())
-        except InputError as error:
-            raise InputError(f"config, experiments.{name}.metrics: {error}") from None
+        scores_for(self._task, experiment.metrics, f"config, experiments.{name}.metrics")
         self.batches = [batch for dataset in self.datasets for batch in self._fits(dataset, experiment.splits)]
         self.batches += [batch for study in self.studies for batch in self._study(study)]
         if not self.batches:
@@ -157,7 +150,7 @@ class Plan:
 
     def _fit_job(self, dataset: str, name: str, n_splits: int) -> tuple[FitJob, Path]:
         method, experiment = self.config.methods[name], self.config.experiments[self.name]
-        known = REGRESSORS if self._predicts_numbers else PREDICTORS
+        known = predictors_of(self._task)
         job = FitJob(
             dataset=dataset,
             name=name,
@@ -186,8 +179,8 @@ class Plan:
         if (self.config.datasets[study.dataset].kind if study.dataset else None) not in (takes or (None,)):
             wanted = f"a data set of {' or '.join(takes)}" if takes else "no data set"
             raise InputError(f"config, studies.{name}.dataset: {study.kind} takes {wanted}. Change dataset.")
-        if study.dataset and task_named(self.config.datasets[study.dataset].task).predicts_numbers:
-            raise InputError(
+        if study.dataset:
+            task_of(self.config.datasets[study.dataset]).require_classes(
                 f"config, studies.{name}.dataset: {study.kind} takes classes, not numbers. Change dataset."
             )
         data_folder, data = self._data(study.dataset) if study.dataset else (None, None)
@@ -212,7 +205,7 @@ class Plan:
 
     def _metrics(self, dataset: str) -> list[str]:
         experiment = self.config.experiments[self.name]
-        metrics = experiment.metrics or [task_named(self.config.datasets[dataset].task).default_metric]
+        metrics = experiment.metrics or [self._task.default_metric]
         return sorted(metrics, key=lambda metric: metric != experiment.lead_with.get(dataset))
 
     def _written(self, job: FittingJob, folder: Path) -> Path:
@@ -230,10 +223,7 @@ class Plan:
             return {name: group[name].model_dump(mode="json", exclude_none=True) for name in names}
 
         experiment = self.config.experiments[self.name]
-        scorers = list(dict.fromkeys(metric for name in self.datasets for metric in self._metrics(name)))
-        recorded = [task_named(self.config.datasets[name].task).default_metric for name in self.datasets]
-        extra = recorded if self._predicts_numbers else []  # readers know that classes always have an accuracy
-        scores = scores_named(dict.fromkeys([*(experiment.metrics or scorers or ["accuracy"]), *extra]))
+        scores = scores_named(dict.fromkeys([*experiment.metrics, self._task.default_metric]))
         led = {name: self._metrics(name) for name in self.datasets if name in experiment.lead_with}
         leading = {name: scores_named(metrics)[0] for name, metrics in led.items()}
         if any(
@@ -257,7 +247,7 @@ class Plan:
                 score.name: {"label": score.label, "is_share": score.is_share, "is_loss": score.is_loss}
                 for score in scores
             },
-            "predicts_numbers": self._predicts_numbers,
+            "task": {"role": self._task.role, "baseline": self._task.baseline},
             "lead_with": {name: score.name for name, score in leading.items()},
             "scorers_on": led,
             "reference": experiment.reference,
@@ -270,15 +260,21 @@ class Plan:
         }
 
 
-def _predicts_numbers(config: Config, experiment: str) -> bool:
-    names = [name for name in config.experiments[experiment].datasets if name not in config.skip]
-    by_answer = {task_named(config.datasets[name].task).predicts_numbers: name for name in names}
-    if len(by_answer) > 1:
+def _shared_task(config: Config, experiment: str, datasets: list[str]) -> Task:
+    tasks: dict[type, tuple[str, Task]] = {}
+    for name in datasets:
+        try:
+            task = task_of(config.datasets[name])
+        except InputError as error:
+            raise InputError(f"config, datasets.{name}: {error}") from None
+        tasks.setdefault(type(task), (name, task))
+    if len(tasks) > 1:
+        uses = " and ".join(f'"{name}" is for {task}' for name, task in tasks.values())
         raise InputError(
-            f'config, experiments.{experiment}.datasets: "{by_answer[True]}" is for regression and '
-            f'"{by_answer[False]}" is not, so they share no score. Give each task an experiment of its own.'
+            f"config, experiments.{experiment}.datasets: {uses}, so they share no score. "
+            "Give each task an experiment of its own."
         )
-    return True in by_answer
+    return task if tasks else task_named(DEFAULT_TASK)
 
 
 def write_job(folder: Path, job: Job) -> Path:

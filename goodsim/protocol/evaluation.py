@@ -35,7 +35,7 @@ def evaluate(
     """A record for each classifier. A method's failure is recorded, so that it stays visible and stops nothing else."""
     started, task = time.process_time(), prepared.training.examples.task
     metrics = list(dict.fromkeys([*metrics, task.default_metric]))
-    has_classes = not task.predicts_numbers  # which the errors, the map and the path are of
+    has_classes = bool(task.classes(prepared.training.examples.y))  # the errors, the map and the path are of classes
     keep_errors, keep_map, keep_path = (has_classes and kept for kept in (keep_errors, keep_map, method.keep_path))
     keep_errors &= prepared.test.weights is None  # the tests that use them count every row once
     try:

@@ -74,11 +74,6 @@ class Method(Strict):
             raise ValueError("returns goes with function, in place of estimator")
         return entry | {"estimator": function}
 
-    def for_regression(self) -> "Method":
-        if not self.regression:
-            return self
-        return Method.model_validate(self.model_dump(exclude_unset=True, exclude={"regression"}) | self.regression)
-
     def points(self) -> list[dict[str, Any]]:
         """The grid's points, in the order written, which is also the order that breaks ties."""
         return [dict(zip(part, values, strict=True)) for part in self.grid for values in product(*part.values())]

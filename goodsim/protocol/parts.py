@@ -1,5 +1,6 @@
-"""The shipped spaces and predictors. A new one is a file and a line here."""
+"""The shipped spaces and predictors. A new space is a file and a line here; each task lists its predictors."""
 
+from goodsim.data.tasks import Task
 from goodsim.support.parts import Parts
 
 #: The `classifier` in the records of an estimator that predicts by itself.
@@ -16,15 +17,11 @@ SPACES = Parts(
         "kpca-box": "goodsim.protocol.spaces:KpcaBox",
     },
 )
-PREDICTORS = Parts(
-    "classifier",
-    {"linear": "goodsim.protocol.predictors.linear:Linear", "knn": "goodsim.protocol.predictors.neighbors:Neighbors"},
-)
-#: What the same names stand for when the targets are numbers.
-REGRESSORS = Parts(
-    "regressor",
-    {
-        "linear": "goodsim.protocol.predictors.numbers:GreedyLinear",
-        "knn": "goodsim.protocol.predictors.numbers:NeighborMean",
-    },
-)
+
+
+def predictors_of(task: Task) -> Parts:
+    return Parts(task.role, dict(task.predictors))
+
+
+#: For their names, which every task shares.
+PREDICTORS = predictors_of(Task())

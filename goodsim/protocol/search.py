@@ -15,7 +15,7 @@ from goodsim.protocol.answers import Answers
 from goodsim.protocol.choice import Choice, TunedPipeline
 from goodsim.protocol.estimators import build, has_converged, predictor_names
 from goodsim.protocol.method import Method
-from goodsim.protocol.parts import PLAIN, PREDICTORS, RAW, REGRESSORS
+from goodsim.protocol.parts import PLAIN, RAW, predictors_of
 from goodsim.protocol.predictors import Predictor
 from goodsim.protocol.predictors.plain import Plain
 from goodsim.protocol.preparation import Fold, TrainingRows
@@ -57,13 +57,13 @@ class Search:
 
     def __post_init__(self) -> None:
         self._task = self.training.examples.task
-        require_suitable(self.method.estimator, self.method, predicts_numbers=self._task.predicts_numbers)
+        require_suitable(self._task, self.method.estimator, self.method)
         self._score = score_named(self.metric or self._task.default_metric)
         self._spaces = self.method.spaces if self.training.examples.kind.has_spaces else [RAW]
         self._is_plain = predictor_names(self.method) == [PLAIN]
         self._predictors: dict[str, type[Predictor]] = {PLAIN: Plain}
         if not self._is_plain:
-            known = REGRESSORS if self._task.predicts_numbers else PREDICTORS
+            known = predictors_of(self._task)
             self._predictors = {short_name(one): known.subclass(one, Predictor) for one in self.method.classifiers}
         self._budget, self._undefined, self._n_fits = math.inf, "", 0
 
@@ -151,16 +151,12 @@ class Search:
         for models in zip(*paths, strict=False):
             scores = [self._validate(model, fold.validation, space) for model, fold in zip(models, folds, strict=True)]
             defined = tuple(value for value in scores if not math.isnan(value))
-            mean = self._rounded(math.fsum(defined) / len(defined)) if defined else math.nan
+            mean = self._task.rounded(math.fsum(defined) / len(defined)) if defined else math.nan
             yield Choice(models[0], similarity, space, point, predictors[0], folds[0].learning, defined, mean)
             if predictors[0].is_growing_slow(models[0]):
                 record, stalled = max(record, mean), 0 if mean > record else stalled + 1
             if stalled == self.method.patience:
                 return
-
-    def _rounded(self, score: float) -> float:
-        """So that the order of a sum breaks no tie. An error in a tiny unit keeps ten digits."""
-        return float(f"{score:.10g}") if self._task.predicts_numbers and abs(score) < 1e-3 else round(score, 12)
 
     def _validate(self, model: Any, rows: Rows, space: str) -> float:
         try:
@@ -262,7 +258,7 @@ class Search:
         )
 
     def _drawn(self, rows: Rows) -> Rows:
-        return rows.drawn(self.training.seed, keep_classes=not self._task.predicts_numbers)
+        return rows.drawn(self.training.seed, keep_classes=bool(self._task.classes(rows.y)))
 
     def _counted(self, estimator: Any) -> Any:
         self.unconverged_fits += not has_converged(estimator)

@@ -77,6 +77,12 @@ def as_items(owner: Any, X: Any) -> np.ndarray:
     return items
 
 
+def require_probabilities(**values: float) -> None:
+    for name, value in values.items():
+        if not 0 < value < 1:
+            raise InputError(f"{name}={value!r} is not a probability. Give a number between 0 and 1.")
+
+
 def require_positive(owner: Any, name: str, value: Any, *, integer: bool = False, or_zero: bool = False) -> None:
     is_number = isinstance(value, numbers.Integral if integer else numbers.Real) and not isinstance(value, bool)
     if not (is_number and np.isfinite(value) and (value > 0 or (or_zero and value == 0))):

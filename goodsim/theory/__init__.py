@@ -1,10 +1,11 @@
 """Goodness, generalisation bounds and certificates, as pure functions. docs/theory.md derives them."""
 
-from goodsim.theory.certificates import binomial_bound, error_certificate
+from goodsim.data.tasks.classification import binomial_bound
+from goodsim.data.tasks.regression import conformal_radius
+from goodsim.theory.certificates import conformal_certificate, error_certificate
 from goodsim.theory.chains import gesl_chain, sllc_chain
 from goodsim.theory.combinations import combination_separator, combination_sizes
 from goodsim.theory.compression import compression_bound, compression_certificate
-from goodsim.theory.conformal import conformal_certificate, conformal_radius
 from goodsim.theory.goodness import (
     ReasonableSet,
     class_gaps,

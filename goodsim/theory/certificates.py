@@ -1,13 +1,20 @@
-"""Bounds on the true error of any classifier, from points that it has never seen."""
+"""What points that a model has never seen prove of it. The bounds are the tasks' own, as in `goodsim fit`.
 
+The intervals are split-conformal (Papadopoulos et al., ECML 2002; Lei et al., JASA 2018).
+"""
+
+import math
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import special
 
+from goodsim.data.tasks import Task, widest
+from goodsim.data.tasks.classification import Classification
+from goodsim.data.tasks.regression import Regression
+from goodsim.support.arrays import Ints
 from goodsim.support.errors import InputError
-from goodsim.theory.checks import require_probabilities
+from goodsim.support.targets import numeric_targets
 from goodsim.theory.copies import samples_of
 
 
@@ -35,14 +42,34 @@ def error_certificate(
         raise InputError(
             f"error_certificate: {len(predicted)} held-out rows have {len(labels)} labels. Give one label a row."
         )
-    wrong = predicted != labels
     samples = samples_of(X_held_out, labels, independent_rows, X_train)
-    return max(binomial_bound(int(wrong[rows].sum()), len(rows), delta) if len(rows) else 1.0 for rows in samples)
+    return _certificate(Classification(), labels, predicted, samples, delta, otherwise=1.0)
 
 
-def binomial_bound(n_errors: int, n: int, delta: float = 0.05) -> float:
-    """Clopper and Pearson's limit: the error rate at which so few errors in n trials have probability δ."""
-    require_probabilities(delta=delta)
-    if not 0 <= n_errors <= n or n < 1:
-        raise InputError(f"binomial_bound: {n_errors} errors in {n} trials cannot be. Give 0 ≤ n_errors ≤ n, n ≥ 1.")
-    return 1.0 if n_errors == n else float(special.betainccinv(n_errors + 1, n - n_errors, delta))
+def conformal_certificate(
+    fitted: Any,
+    X_held_out: Any,
+    y_held_out: ArrayLike,
+    delta: float = 0.05,
+    *,
+    X_train: Any = None,
+    independent_rows: bool = False,
+) -> float:
+    """A new point's target lies within this distance of its prediction, with probability at least 1 − δ.
+
+    The probability is over the held-out points and the new one together, so it is an average, and holds for no one
+    region of X. The points must be independent draws that had no part in scaling, tuning or fitting. Copies of a point
+    never narrow the interval; `X_train` and `independent_rows` are as in `error_certificate`.
+    """
+    predicted = np.asarray(fitted.predict(X_held_out), dtype=float).ravel()
+    y = numeric_targets("conformal_certificate", y_held_out, len(predicted))
+    samples = samples_of(X_held_out, y, independent_rows, X_train)
+    return _certificate(Regression(), y, predicted, samples, delta, otherwise=math.inf)
+
+
+def _certificate(
+    task: Task, y: np.ndarray, predicted: np.ndarray, samples: list[Ints], delta: float, otherwise: float
+) -> float:
+    losses = task.losses(y, predicted)
+    bound = widest([task.bound(losses[rows], delta) for rows in samples])
+    return otherwise if bound is None else bound

@@ -15,8 +15,8 @@ from goodsim.similarities.gesl import GESL
 from goodsim.similarities.sllc import SLLC
 from goodsim.support.arrays import dense
 from goodsim.support.errors import InputError
-from goodsim.support.validation import as_items
-from goodsim.theory.checks import require_probabilities, require_unit_ball
+from goodsim.support.validation import as_items, require_probabilities
+from goodsim.theory.checks import require_unit_ball
 from goodsim.theory.goodness import hinge_goodness, margins
 from goodsim.theory.risk import classifier_risk_bound, l1_margin_bound
 from goodsim.theory.stability import sllc_bound

@@ -9,12 +9,6 @@ from goodsim.support.arrays import Floats, squared_row_norms
 from goodsim.support.errors import InputError
 
 
-def require_probabilities(**values: float) -> None:
-    for name, value in values.items():
-        if not 0 < value < 1:
-            raise InputError(f"{name}={value!r} is not a probability. Give a number between 0 and 1.")
-
-
 def require_above_zero(**values: float) -> None:
     for name, value in values.items():
         if not 0 < value < inf:

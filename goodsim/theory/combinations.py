@@ -11,7 +11,8 @@ from numpy.typing import ArrayLike
 
 from goodsim.support.arrays import Floats
 from goodsim.support.errors import InputError
-from goodsim.theory.checks import require_above_zero, require_probabilities, require_share
+from goodsim.support.validation import require_probabilities
+from goodsim.theory.checks import require_above_zero, require_share
 from goodsim.theory.sample_sizes import labels_needed
 
 

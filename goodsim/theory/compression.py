@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from goodsim.support.errors import InputError
-from goodsim.theory.checks import require_probabilities
+from goodsim.support.validation import require_probabilities
 from goodsim.theory.copies import samples_of
 from goodsim.theory.pac_bayes import inverse_kl
 

@@ -12,8 +12,8 @@ from scipy.spatial.distance import cdist
 
 from goodsim.support.arrays import Floats, Ints, dense
 from goodsim.support.errors import InputError
-from goodsim.support.validation import encode_labels
-from goodsim.theory.checks import require_probabilities, require_unit_ball
+from goodsim.support.validation import encode_labels, require_probabilities
+from goodsim.theory.checks import require_unit_ball
 from goodsim.theory.terms import Terms
 
 _DIAMETERS = np.geomspace(1e-4, 2, 100)

@@ -9,7 +9,8 @@ from scipy import sparse, special
 
 from goodsim.support.arrays import Floats, row_blocks, squared_row_norms
 from goodsim.support.errors import InputError
-from goodsim.theory.checks import require_above_zero, require_probabilities
+from goodsim.support.validation import require_probabilities
+from goodsim.theory.checks import require_above_zero
 from goodsim.theory.copies import samples_of
 
 _FEWEST_POINTS = 8  # Maurer's inequality

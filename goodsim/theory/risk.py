@@ -2,7 +2,8 @@
 
 from math import inf, log, sqrt
 
-from goodsim.theory.checks import require_above_zero, require_probabilities, require_share
+from goodsim.support.validation import require_probabilities
+from goodsim.theory.checks import require_above_zero, require_share
 
 
 def l1_margin_bound(loss: float, norm: float, n_labels: int, n_columns: int, delta: float = 0.05) -> float:

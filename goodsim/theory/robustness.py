@@ -5,7 +5,8 @@ from math import log, sqrt
 import numpy as np
 
 from goodsim.support.errors import InputError
-from goodsim.theory.checks import require_above_zero, require_probabilities
+from goodsim.support.validation import require_probabilities
+from goodsim.theory.checks import require_above_zero
 
 _DIAMETERS = np.geomspace(1e-6, 2, 400)
 

@@ -7,7 +7,8 @@ from collections.abc import Callable
 from math import ceil, expm1, inf, log
 
 from goodsim.support.errors import InputError
-from goodsim.theory.checks import require_above_zero, require_probabilities, require_share
+from goodsim.support.validation import require_probabilities
+from goodsim.theory.checks import require_above_zero, require_share
 
 
 def averaging_points_needed(gap: float, excess: float, delta: float = 0.05, *, n_classes: int = 2) -> int:

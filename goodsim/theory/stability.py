@@ -6,7 +6,8 @@ fixed in advance, and for SLLC every ‖x‖ must be at most 1. τ is the share 
 
 from math import inf, log, sqrt
 
-from goodsim.theory.checks import require_above_zero, require_probabilities, require_share
+from goodsim.support.validation import require_probabilities
+from goodsim.theory.checks import require_above_zero, require_share
 from goodsim.theory.sample_sizes import least_size
 
 

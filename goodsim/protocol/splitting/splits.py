@@ -1,7 +1,7 @@
 """Seeded splits. Every method gets the same ones, and only a stratified one looks at labels."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from goodsim.edit.copies import joined
 from goodsim.protocol.splitting.dealer import Dealer
 from goodsim.protocol.splitting.repeats import Sample, with_chosen_test, with_random_test
 from goodsim.protocol.splitting.splitters import folds, outer_split
-from goodsim.support.arrays import Ints, shuffled
+from goodsim.support.arrays import Ints, one_of_each, shuffled
 from goodsim.support.errors import InputError
 
 
@@ -34,6 +34,8 @@ class Split:
     readings: tuple[Sample, ...] = ()
     #: If training rows repeat, a number for each row. Inner folds keep those that share one together.
     together: Ints | None = None
+    #: What a user who sees this one split should know of it.
+    notices: tuple[str, ...] = ()
 
     @property
     def samples(self) -> tuple[Sample, ...]:
@@ -52,6 +54,44 @@ class Split:
 
 
 def make_split(examples: Examples, policy: SplitPolicy, seed: int, *, has_test: bool = True) -> Split:
+    """A random split that would leave one class only to fit on is stratified instead."""
+    split, classes = _dealt(examples, policy, seed, has_test), examples.task.classes
+    is_random = not (policy.stratify or policy.folds or policy.splitter)
+    if is_random and len(classes(examples.y[split.fit])) == 1 < len(
+        classes(examples.y[: len(examples.y) - examples.n_given_test])
+    ):
+        notice = "a plain random split would leave one class only to fit on, so this one keeps the classes' shares."
+        split = _noted(_dealt(examples, policy.model_copy(update={"stratify": True}), seed, has_test), notice)
+    if len(split.readings) < 2:
+        return split
+    return _noted(
+        split,
+        f"{len(examples.y) - examples.copies.max() - 1} of the {len(examples.y)} rows repeat another, or nearly "
+        "so. They may be copies or separate observations, so the model is tested both ways, and the worse result "
+        "leads. If they are separate observations, --independent-rows trains on more of them.",
+    )
+
+
+def independent(split: Split, examples: Examples, seed: int) -> tuple[Split, bool]:
+    """The split with one test row of each group, and whether its test rows can then give a certificate."""
+    if examples.groups is None or not len(split.test):
+        return split, True
+    if (examples.groups[split.test] < 0).any():
+        notice = "the test file has no column of groups, so its rows may not be independent, and give no certificate."
+        return _noted(split, notice), False
+    samples = [replace(one, rows=np.sort(one_of_each(one.rows, examples.groups, seed))) for one in split.samples]
+    n_groups = len(samples[0].rows)
+    notice = f"rows of a group are not independent, so one random row of each of the {n_groups} held out is scored."
+    return replace(
+        _noted(split, notice), test=samples[-1].rows, readings=tuple(samples) if split.readings else ()
+    ), True
+
+
+def _noted(split: Split, notice: str) -> Split:
+    return replace(split, notices=(*split.notices, notice))
+
+
+def _dealt(examples: Examples, policy: SplitPolicy, seed: int, has_test: bool) -> Split:
     n = len(examples.y) - examples.n_given_test
     together, y = _kept_together(examples, policy, n), examples.y[:n]
     groups = np.arange(n) if together is None else together

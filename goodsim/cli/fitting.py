@@ -1,0 +1,83 @@
+"""The command `fit`. Imports are late, to keep `--help` quick."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from goodsim.cli import options
+from goodsim.cli.console import notify, progress_bar
+from goodsim.support.errors import InputError
+
+
+@options.with_flags(options.LEARNING, options.COLUMNS, options.KIND, options.FILE)
+def fit(
+    context: typer.Context,
+    files: options.Files,
+    out: Annotated[Path, typer.Option(help="The model file to write.")],
+    method: Annotated[
+        str | None,
+        typer.Option(help="A name, or file.py:Name. By default, landmarks; on trees gesl, and on series dtw."),
+    ] = None,
+    classifier: Annotated[
+        str | None, typer.Option(help="Over a similarity (sllc, unless named): linear (sparse, on prototypes) or knn.")
+    ] = None,
+    configfile: options.Configfile = None,
+    test: Annotated[
+        float, typer.Option(help="The share of rows held out. With 0, all rows train and there is no certificate.")
+    ] = 0.3,
+    delta: Annotated[float, typer.Option(help="The probability that the certificate fails.")] = 0.05,
+    seed: Annotated[int, typer.Option(min=0, max=2**32 - 1, help="Of the split.")] = 0,
+    picked_from: Annotated[
+        int,
+        typer.Option(min=1, help="If you chose the method by its results on this data: from how many candidates."),
+    ] = 1,
+    returns: options.Returns = None,
+    metric: options.Metrics = None,
+) -> None:
+    """Tune and save a model, and print its held-out score and certificate."""
+    from goodsim.cli.methods import method_entries, slowness_notices
+    from goodsim.data.kinds import kind_named
+    from goodsim.models.explaining import describe_quality
+    from goodsim.models.fitting import count_fits, fit_model
+    from goodsim.models.storage import is_model_file, save_model
+    from goodsim.models.wording import contents
+    from goodsim.protocol.estimators import predictor_names
+    from goodsim.protocol.method import Method
+    from goodsim.protocol.parts import PLAIN
+    from goodsim.protocol.suitability import method_for, scores_for
+    from goodsim.support.faults import suggestion
+
+    given, task = context.params, options.task_given(context.params)
+    if out.exists() and not is_model_file(out) and (out.is_dir() or out.stat().st_size):
+        raise InputError(f"{out} exists and is not a model, so it was left as it is. Choose another --out.")
+    if classifier and classifier not in task.predictors:
+        raise InputError(f'--classifier: "{classifier}" is unknown. {suggestion(classifier, task.predictors)}')
+    scores_for(task, metric or [], "--metric")
+    data = options.read_data(options.dataset_entry(given, files) | {"split": {"groups": given["groups"]}})
+    kind = data.schema.kind
+    usual = kind_named(kind).methods[task.answers]
+    name = method or (usual.similarity if classifier else usual.default)
+    (entry,) = options.with_returns(method_entries([name], kind, len(data.y), configfile), returns).values()
+    notify(slowness_notices({name: entry}, kind, len(data.y)))
+    chosen = method_for(task, name, Method.model_validate(entry | ({"classifiers": classifier} if classifier else {})))
+    if classifier and predictor_names(chosen) == [PLAIN]:
+        notify([f'"{name}" is a {task.role} itself, so --classifier is not used.'])
+    with progress_bar("Tuning", count_fits(chosen, kind)) as update:
+        model = fit_model(
+            data,
+            name,
+            chosen,
+            test=test,
+            delta=delta,
+            seed=seed,
+            picked_from=picked_from,
+            independent_rows=given["independent_rows"],
+            metrics=metric or (),
+            on_progress=lambda fits: update(completed=fits),
+            on_notice=lambda notice: notify([notice]),
+        )
+    codes = [chosen.estimator] * save_model(model, out, chosen.estimator)
+    print(*describe_quality(model), contents(model), f"Saved {out}", sep="\n")
+    if codes := codes + [model.summary.task_name] * (":" in model.summary.task_name):
+        notify([f"the file holds no code, so predict and explain need --code {' --code '.join(codes)}"])
