@@ -75,9 +75,7 @@ LEARNING = {
     ),
     "test_file": (
         list[Path] | None,
-        typer.Option(
-            help="Test on this file, and train on all of FILE. With a file for each class, repeat it for each."
-        ),
+        typer.Option(help="Test on this file, and train on all of FILE. With a file for each class, repeat it."),
     ),
 }
 

@@ -44,7 +44,8 @@ def judged(
                 loss=float(np.average(losses, weights=own)),
                 guess_loss=float(np.average(task.losses(truth, np.array([guess])), weights=own)),
                 bound=None if delta is None else task.bound(counted, delta),
-                is_like_chance=len(set(truth.tolist())) > 1 and not _is_clearly_positive(gains),
+                # A fixed answer is perfect where all targets are equal, and so may the model be.
+                is_like_chance=(len(set(truth.tolist())) > 1 or bool(losses.any())) and not _is_clearly_positive(gains),
             )
         )
     return findings, str(guess)
@@ -52,6 +53,8 @@ def judged(
 
 def _is_clearly_positive(gains: Floats) -> bool:
     """By the one-sided t-test."""
+    if len(gains) < 2:
+        return False
     gains = gains / (np.abs(gains).max() or 1)
     return bool(gains.mean() > special.stdtrit(len(gains) - 1, 1 - _LEVEL) * gains.std(ddof=1) / math.sqrt(len(gains)))
 

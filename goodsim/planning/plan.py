@@ -17,7 +17,7 @@ from goodsim.planning import estimates
 from goodsim.planning.code import code_fields, dataset_code, estimators_in, method_code
 from goodsim.planning.config import Config
 from goodsim.planning.digests import fitting_digest, library_versions, report_digest
-from goodsim.planning.jobs import DataJob, DownloadJob, FitJob, FittingJob, Job, RecordsJob, StudyJob, seeds_of
+from goodsim.planning.jobs import DataJob, DownloadJob, FitJob, FittingJob, RecordsJob, StudyJob, seeds_of
 from goodsim.planning.preflight import folder_for
 from goodsim.planning.reads import WORK, Reads
 from goodsim.protocol.method import Method
@@ -247,6 +247,7 @@ class Plan:
                 score.name: {"label": score.label, "is_share": score.is_share, "is_loss": score.is_loss}
                 for score in scores
             },
+            "predicts_numbers": self._task.answers == "numbers",
             "task": {"role": self._task.role, "baseline": self._task.baseline},
             "lead_with": {name: score.name for name, score in leading.items()},
             "scorers_on": led,
@@ -275,10 +276,6 @@ def _shared_task(config: Config, experiment: str, datasets: list[str]) -> Task:
             "Give each task an experiment of its own."
         )
     return task if tasks else task_named(DEFAULT_TASK)
-
-
-def write_job(folder: Path, job: Job) -> Path:
-    return job.write(folder)
 
 
 def _local_digest(path: Path, source: Source, place: str) -> str:

@@ -16,37 +16,25 @@ from goodsim.support.reuse import shared_work
 
 
 @dataclass(frozen=True)
-class Fold:
-    """Rows to fit a candidate on, and rows to score it on."""
-
-    learning: LearningRows
-    validation: Rows
-
-
-@dataclass(frozen=True)
 class TrainingRows:
-    """All that a search may see. `final` is the hold-out's own rows when nothing is refitted."""
+    """All that a search may see. `tuning` has the hold-out's rows, and is `final` too when nothing is refitted."""
 
-    hold_out: Fold
+    tuning: LearningRows
     final: LearningRows
     examples: Examples
     policy: SplitPolicy
     seed: int
-    _folds: dict[int, list[Fold]] = field(default_factory=dict)
-
-    @property
-    def tuning(self) -> LearningRows:
-        return self.hold_out.learning
+    _folds: dict[int, list[LearningRows]] = field(default_factory=dict)
 
     @property
     def validation(self) -> Rows:
-        return self.hold_out.validation
+        return self.tuning.validation
 
-    def folds(self, n_folds: int | None = None) -> list[Fold]:
+    def folds(self, n_folds: int | None = None) -> list[LearningRows]:
         """The hold-out, unless the method or the split asks for folds. Rows set aside for validation stay so."""
         n_folds = n_folds or self.policy.inner_folds
         if not n_folds or self.final is self.tuning:
-            return [self.hold_out]
+            return [self.tuning]
         if n_folds not in self._folds:
             parts = inner_folds(self.examples, self.policy, n_folds, self.seed)
             self._folds[n_folds] = [_fold(self.examples, fit, validation, self.seed) for fit, validation in parts]
@@ -84,8 +72,7 @@ def prepare(examples: Examples, split: Split, seed: int, spaces: Iterable[str] =
         fit, validation = (
             _mapped(known, placed(role), placed(basis), fitted) for role in (split.fit, split.validation)
         )
-        final = LearningRows(fitted.own_rows, fit, fitted)
-        hold_out = Fold(final, validation)
+        final = hold_out = LearningRows(fitted.own_rows, fit, fitted, validation)
     training = TrainingRows(hold_out, final, known, split.policy, seed)
     tests = {sample.reading: _mapped(examples, sample.rows, basis, fitted) for sample in split.samples}
     spaces = list(spaces if examples.kind.has_spaces else ())
@@ -99,9 +86,9 @@ def prepare(examples: Examples, split: Split, seed: int, spaces: Iterable[str] =
     return PreparedSplit(seed, training, [*tests.values()][-1], examples.digest, split.digest, seconds, readings)
 
 
-def _fold(examples: Examples, fit: Ints, validation: Ints, seed: int) -> Fold:
+def _fold(examples: Examples, fit: Ints, validation: Ints, seed: int) -> LearningRows:
     fitted = FittedSpaces(examples, fit, seed)
-    return Fold(LearningRows.shared(fitted.own_rows, fitted), _mapped(examples, validation, fit, fitted))
+    return LearningRows.shared(fitted.own_rows, fitted, _mapped(examples, validation, fit, fitted))
 
 
 def _mapped(examples: Examples, rows: Ints, training: Ints, fitted: FittedSpaces) -> Rows:

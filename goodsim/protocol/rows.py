@@ -157,10 +157,12 @@ class LearningRows:
     similarity: Rows
     classifier: Rows
     spaces: FittedSpaces
+    #: The rows to score a candidate on. The final fit has none left.
+    validation: Rows
 
     @classmethod
-    def shared(cls, rows: Rows, spaces: FittedSpaces) -> Self:
-        return cls(rows, rows, spaces)
+    def shared(cls, rows: Rows, spaces: FittedSpaces, validation: Rows | None = None) -> Self:
+        return cls(rows, rows, spaces, rows.rows(slice(0)) if validation is None else validation)
 
     @property
     def n_rows(self) -> int:
@@ -177,10 +179,10 @@ class LearningRows:
             return self
         first = self.similarity.rows(slice(n))
         second = first if self.classifier is self.similarity else self.classifier.rows(slice(n))
-        return LearningRows(first, second, self.spaces)
+        return replace(self, similarity=first, classifier=second)
 
     def pooled(self) -> "LearningRows":
         """The same rows, all of them for the similarity and all for the classifier."""
         if self.classifier is self.similarity:
             return self
-        return LearningRows.shared(self.similarity.followed_by(self.classifier), self.spaces)
+        return LearningRows.shared(self.similarity.followed_by(self.classifier), self.spaces, self.validation)

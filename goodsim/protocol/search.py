@@ -18,7 +18,7 @@ from goodsim.protocol.method import Method
 from goodsim.protocol.parts import PLAIN, RAW, predictors_of
 from goodsim.protocol.predictors import Predictor
 from goodsim.protocol.predictors.plain import Plain
-from goodsim.protocol.preparation import Fold, TrainingRows
+from goodsim.protocol.preparation import TrainingRows
 from goodsim.protocol.rows import LearningRows, Rows
 from goodsim.protocol.scores import UndefinedScoreError, score_named
 from goodsim.protocol.selection import Selection, is_clearly_worse
@@ -45,9 +45,7 @@ class Search:
     #: The score to choose by; by default, the task's.
     metric: str | None = None
     solver: str = "fast"
-    #: Called after each fit of the method's estimator.
-    on_fit: Callable[[], None] = lambda: None
-    #: Called with the number of those fits so far. It counts part of a fit whose `fit` takes `progress`.
+    #: Called with the number of the estimator's fits so far, and part of one if `fit` takes `progress`.
     on_progress: Callable[[float], None] = lambda fits: None
     #: The kernel evaluations of the rival that sets the budget, if it has been fitted on these rows already.
     rival_cost: int | None = None
@@ -78,12 +76,9 @@ class Search:
             return {PLAIN: self._fitted_once(final).pipeline()}
         whole = self.training.folds(self.method.inner_folds)
         is_refitted = self.training.final is not self.training.tuning
-        folds = [
-            replace(fold, learning=(fold.learning if is_refitted else final).head(self.method.tuning_rows))
-            for fold in whole
-        ]
+        folds = [(fold if is_refitted else final).head(self.method.tuning_rows) for fold in whole]
         for fold in folds:
-            for rows in (fold.learning.similarity, fold.learning.classifier):
+            for rows in (fold.similarity, fold.classifier):
                 self._task.require_learnable(rows.y, self.training.examples.y)
         n_validation = sum(fold.validation.effective_size for fold in folds)
         selections = {name: Selection(self.method.selection, self._score, n_validation) for name in self._predictors}
@@ -95,7 +90,7 @@ class Search:
                 for _, candidate in self._candidates(folds, self.method.refinements(best.point), [best.space], [name]):
                     selection.offer(candidate)
         chosen = {name: self._best(selection, final) for name, selection in selections.items()}
-        if folds[0].learning is not final:
+        if folds[0] is not final:
             fitted: dict[str, Any] = {}
             for name, choice in chosen.items():
                 chosen[name] = self._refit(name, choice, final, fitted)
@@ -129,22 +124,22 @@ class Search:
         return max(self.method.budget.share * cost, least and least * len(np.unique(self.training.examples.y)))
 
     def _candidates(
-        self, folds: list[Fold], points: list[dict[str, Any]], spaces: list[str], names: Iterable[str]
+        self, folds: list[LearningRows], points: list[dict[str, Any]], spaces: list[str], names: Iterable[str]
     ) -> Iterator[tuple[str, Choice]]:
         for point in points:
             for space in spaces:
-                estimators = [self._fit_estimator(point, space, fold.learning) for fold in folds]
+                estimators = [self._fit_estimator(point, space, fold) for fold in folds]
                 for name in names:
                     yield from ((name, choice) for choice in self._path(name, point, space, estimators, folds))
 
     def _path(
-        self, name: str, point: dict[str, Any], space: str, estimators: list[Any], folds: list[Fold]
+        self, name: str, point: dict[str, Any], space: str, estimators: list[Any], folds: list[LearningRows]
     ) -> Iterator[Choice]:
         """One predictor's candidates, in step over the folds. The first fold's model stands for each."""
-        folds = [replace(fold, learning=self._weighed(name, estimators[0], fold.learning)) for fold in folds]
-        predictors = [self._predictor(name, space, fold.learning) for fold in folds]
+        folds = [self._weighed(name, estimators[0], fold) for fold in folds]
+        predictors = [self._predictor(name, space, fold) for fold in folds]
         paths = [
-            predictor.candidates(estimator, fold.learning.classifier.spaces[space], fold.learning.classifier.y)
+            predictor.candidates(estimator, fold.classifier.spaces[space], fold.classifier.y)
             for predictor, estimator, fold in zip(predictors, estimators, folds, strict=True)
         ]
         similarity, record, stalled = None if self._is_plain else estimators[0], -math.inf, 0
@@ -152,7 +147,7 @@ class Search:
             scores = [self._validate(model, fold.validation, space) for model, fold in zip(models, folds, strict=True)]
             defined = tuple(value for value in scores if not math.isnan(value))
             mean = self._task.rounded(math.fsum(defined) / len(defined)) if defined else math.nan
-            yield Choice(models[0], similarity, space, point, predictors[0], folds[0].learning, defined, mean)
+            yield Choice(models[0], similarity, space, point, predictors[0], folds[0], defined, mean)
             if predictors[0].is_growing_slow(models[0]):
                 record, stalled = max(record, mean), 0 if mean > record else stalled + 1
             if stalled == self.method.patience:
@@ -194,7 +189,7 @@ class Search:
         similarity = None if self._is_plain else estimator
         return replace(choice, model=model, similarity=similarity, predictor=predictor, learning=rows, refitted=what)
 
-    def _unless_collapsed(self, name: str, chosen: Choice, refit: Choice, fold: Fold) -> Choice:
+    def _unless_collapsed(self, name: str, chosen: Choice, refit: Choice, fold: LearningRows) -> Choice:
         """Keep the space and similarity that were validated, if the parameters do not suit those of the refit.
 
         On more rows, kernel PCA can cut off the component that held the class, and a learned distance can stretch so
@@ -211,11 +206,11 @@ class Search:
         seen = self.training.final.classifier.rows(fold.validation.places)
         if not is_clearly_worse(losses(refit, seen), losses(chosen, fold.validation)):
             return refit
-        unseen = self.training.examples.unseen_categories(fold.learning.similarity.places)
+        unseen = self.training.examples.unseen_categories(fold.similarity.places)
         columns = np.delete(np.arange(seen.X.shape[1]), unseen) if unseen else None
         if columns is None and seen.X.shape[1:] != fold.validation.X.shape[1:]:
             return refit  # the kind's columns are training rows, so new rows would not fit the validated model
-        rows = LearningRows.shared(fold.learning.classifier.followed_by(fold.validation), fold.learning.spaces)
+        rows = LearningRows.shared(fold.classifier.followed_by(fold.validation), fold.spaces)
         estimator = self._fit_estimator(chosen.point, space, rows) if self._is_plain else chosen.similarity
         kept = self._with_classifier(name, chosen, estimator, rows, "classifier")
         is_better = self._validate(kept.model, fold.validation, space) > self._validate(refit.model, seen, space)
@@ -239,7 +234,6 @@ class Search:
         taken = {name: value for name, value in offered.items() if has_fit_parameter(estimator, name)}
         estimator.fit(rows.spaces[space], rows.y, **taken)
         self._n_fits += 1
-        self.on_fit()
         self.on_progress(self._n_fits)
         return self._counted(estimator)
 
@@ -253,9 +247,8 @@ class Search:
         if learning.classifier.weights is None or self._predictors[name].takes_weights(estimator):
             return learning
         rows = self._drawn(learning.classifier)
-        return LearningRows(
-            rows if learning.similarity is learning.classifier else learning.similarity, rows, learning.spaces
-        )
+        is_shared = learning.similarity is learning.classifier
+        return replace(learning, similarity=rows if is_shared else learning.similarity, classifier=rows)
 
     def _drawn(self, rows: Rows) -> Rows:
         return rows.drawn(self.training.seed, keep_classes=bool(self._task.classes(rows.y)))

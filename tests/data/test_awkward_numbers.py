@@ -19,7 +19,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from goodsim import SLLC, FeatureMap, SparseLinearClassifier, load_model, theory
-from goodsim.cli import own
+from goodsim.cli import fitting
 from goodsim.landmarks.scaling import Scaling
 from goodsim.support.errors import InputError
 
@@ -116,7 +116,7 @@ def test_a_long_fit_on_strings_says_so_before_it_starts(monkeypatch):
 
     X, y = words(0, 2500, longest=12)
     pd.DataFrame({"word": [f"w{word}" for word in X], "y": y}).to_csv("t.csv", index=False)
-    monkeypatch.setattr(own, "progress_bar", stop)
+    monkeypatch.setattr(fitting, "progress_bar", stop)
     assert re.search(
         "gesl will take several minutes.*2500 rows",
         call("fit", "t.csv", "--method", "gesl", "--out", "m", succeeds=False).err,

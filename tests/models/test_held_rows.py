@@ -17,12 +17,13 @@ from goodsim import LandmarkClassifier, load_model
 from goodsim.classifiers.nystroem import NystroemLogistic
 from goodsim.cli.methods import method_entries
 from goodsim.cli.options import dataset_entry, read_data
+from goodsim.data.tasks import task_named
 from goodsim.models import probes
 from goodsim.models.fitting import fit_model
 from goodsim.models.held_rows import held_rows
 from goodsim.models.storage import save_model
 from goodsim.protocol.method import Method
-from goodsim.protocol.suitability import for_task
+from goodsim.protocol.suitability import method_for
 
 THIRTY = Path(__file__).parents[1] / "cases" / "thirty.csv"
 N = 48
@@ -96,7 +97,7 @@ def saved(file, name, **changes):
     task = "regression" if file == "numbers.csv" else "classification"
     data = read_data(dataset_entry({"task": task}, [Path(file)]))
     (entry,) = method_entries([name], data.schema.kind, N).values()
-    method = for_task(name, Method(**entry | changes), predicts_numbers=task == "regression")
+    method = method_for(task_named(task), name, Method(**entry | changes))
     quick = {"grid": [{key: [value] for key, value in method.points()[-1].items()}], "inner_folds": None}
     save_model(fit_model(data, name, method.model_copy(update=quick), test=0), "m.model", method.estimator)
     return load_model("m.model", method.estimator)

@@ -55,7 +55,7 @@ def test_no_copy_of_a_distinct_test_row_is_in_training_and_validation_parts_none
     assert len(set(sets[distinct.rows]) - set(sets[split.training])) == len(distinct.rows)
     assert not set(sets[split.fit]) & set(sets[split.validation])
     inner = prepare(examples, split, seed).training.folds(3)
-    assert not any(set(map(bytes, fold.validation.X)) & set(map(bytes, fold.learning.classifier.X)) for fold in inner)
+    assert not any(set(map(bytes, fold.validation.X)) & set(map(bytes, fold.classifier.X)) for fold in inner)
 
 
 def test_a_set_is_drawn_as_often_whatever_its_size():

@@ -1,5 +1,6 @@
 """Targets that are classes."""
 
+import re
 from collections import Counter
 from collections.abc import Collection
 from typing import Any
@@ -68,8 +69,8 @@ class Classification(Task):
             _refuse_quantity(place, y)
         if len(sizes) > MAX_VALUES:
             raise InputError(
-                f"{place}: {len(sizes)} different values are too many for classes, of which {MAX_VALUES} are the limit. "
-                "Set target to the column of classes or, to predict numbers, pass --task regression."
+                f"{place}: {len(sizes)} different values are too many for classes, of which {MAX_VALUES} are the "
+                "limit. Set target to the column of classes or, to predict numbers, pass --task regression."
             )
         if not as_told and len(sizes) > max(_FEW_CLASSES, len(y) / 2):
             raise InputError(
@@ -173,7 +174,8 @@ def _refuse_quantity(place: str, labels: np.ndarray) -> None:
     """Tell a price, an age or a count from classes that are merely numbered, where nobody said which it is."""
     counts = Counter(map(str, labels.tolist()))
     # A few words may stand among numbers, as "90+" does among ages.
-    found = sorted((number, size) for label, size in counts.items() if (number := _number(label)) is not None)
+    numbers = zip(map(_number, _without_unit(counts)), counts.values(), strict=True)
+    found = sorted((number, size) for number, size in numbers if number is not None)
     if len(found) > max(_FEW_NUMBERS, 0.8 * len(counts)) and not _are_classes(*np.array(found).T):
         raise InputError(
             f"{place}: {len(found)} different numbers in {len(labels)} rows are too many for classes, "
@@ -181,8 +183,15 @@ def _refuse_quantity(place: str, labels: np.ndarray) -> None:
         )
 
 
+def _without_unit(labels: Collection[str]) -> list[str]:
+    """Without the text that most of them have before and after their digits, as in "85 kg"."""
+    around = Counter(found.groups() for label in labels if (found := re.fullmatch(r"(\D*)\d(?:.*\d)?(\D*)", label)))
+    before, after = max(around, key=around.__getitem__, default=("", ""))
+    return [label.removeprefix(before).removesuffix(after) for label in labels]
+
+
 def _number(label: str) -> float | None:
-    """Without its unit. A leading zero makes a code."""
+    """A leading zero makes a code."""
     text = label.strip("$€£¥% ")
     if text.isdecimal() and len(text) > 1 and text[0] == "0":
         return None

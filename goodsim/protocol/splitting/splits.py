@@ -1,6 +1,7 @@
 """Seeded splits. Every method gets the same ones, and only a stratified one looks at labels."""
 
 import hashlib
+import warnings
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -55,18 +56,19 @@ class Split:
 
 def make_split(examples: Examples, policy: SplitPolicy, seed: int, *, has_test: bool = True) -> Split:
     """A random split that would leave one class only to fit on is stratified instead."""
-    split, classes = _dealt(examples, policy, seed, has_test), examples.task.classes
-    is_random = not (policy.stratify or policy.folds or policy.splitter)
-    if is_random and len(classes(examples.y[split.fit])) == 1 < len(
-        classes(examples.y[: len(examples.y) - examples.n_given_test])
-    ):
+    split, is_random = _dealt(examples, policy, seed, has_test), not (policy.folds or policy.splitter)
+    if is_random and not policy.stratify and _has_one_class(examples, split.fit):
         notice = "a plain random split would leave one class only to fit on, so this one keeps the classes' shares."
         split = _noted(_dealt(examples, policy.model_copy(update={"stratify": True}), seed, has_test), notice)
-    if len(split.readings) < 2:
+    if not split.readings:
         return split
+    n_rows, n_sets = len(examples.y), examples.copies.max() + 1
+    if len(split.readings) == 1:
+        notice = f"the {n_rows} rows form {n_sets} sets of equal or nearly equal rows, too few to hold whole sets out."
+        return _noted(split, f"{notice} So the test says nothing of rows unlike those.")
     return _noted(
         split,
-        f"{len(examples.y) - examples.copies.max() - 1} of the {len(examples.y)} rows repeat another, or nearly "
+        f"{n_rows - n_sets} of the {n_rows} rows repeat another, or nearly "
         "so. They may be copies or separate observations, so the model is tested both ways, and the worse result "
         "leads. If they are separate observations, --independent-rows trains on more of them.",
     )
@@ -74,17 +76,27 @@ def make_split(examples: Examples, policy: SplitPolicy, seed: int, *, has_test: 
 
 def independent(split: Split, examples: Examples, seed: int) -> tuple[Split, bool]:
     """The split with one test row of each group, and whether its test rows can then give a certificate."""
+    # Equal rows may be separate observations, but rows that are nearly equal are variants of one another.
+    certifies = len(split.readings) != 1 or examples.n_distinct == examples.copies.max() + 1
+    if not certifies:
+        notice = "test rows are variants of other rows, and give no certificate, unless you pass --independent-rows."
+        split = _noted(split, notice)
     if examples.groups is None or not len(split.test):
-        return split, True
+        return split, certifies
     if (examples.groups[split.test] < 0).any():
         notice = "the test file has no column of groups, so its rows may not be independent, and give no certificate."
         return _noted(split, notice), False
     samples = [replace(one, rows=np.sort(one_of_each(one.rows, examples.groups, seed))) for one in split.samples]
     n_groups = len(samples[0].rows)
     notice = f"rows of a group are not independent, so one random row of each of the {n_groups} held out is scored."
-    return replace(
-        _noted(split, notice), test=samples[-1].rows, readings=tuple(samples) if split.readings else ()
-    ), True
+    split = replace(split, test=samples[-1].rows, readings=tuple(samples) if split.readings else ())
+    return _noted(split, notice), certifies
+
+
+def _has_one_class(examples: Examples, rows: Ints) -> bool:
+    """Whether these rows hold one class only, of several outside a given test set."""
+    classes = examples.task.classes
+    return len(classes(examples.y[rows])) == 1 < len(classes(examples.y[: len(examples.y) - examples.n_given_test]))
 
 
 def _noted(split: Split, notice: str) -> Split:
@@ -138,9 +150,18 @@ def inner_folds(training: Examples, policy: SplitPolicy, n_folds: int, seed: int
     n = len(training.y)
     groups = _kept_together(training, policy, n)
     n_folds = max(2, min(n_folds, n if groups is None else len(np.unique(groups))))
-    try:
-        found = folds(n_folds, policy.stratify, groups is not None, seed).split(np.arange(n), training.y, groups)
+
+    def dealt(stratify: bool) -> list[tuple[Ints, Ints]]:
+        found = folds(n_folds, stratify, groups is not None, seed).split(np.arange(n), training.y, groups)
         return [(fit[shuffled(len(fit), seed)], validation) for fit, validation in found if len(validation)]
+
+    try:
+        parts = dealt(policy.stratify)
+        if any(_has_one_class(training, fit) for fit, _ in parts):
+            with warnings.catch_warnings(action="ignore", category=UserWarning):  # that a class is rare
+                parts = dealt(True)
+        # A class of one row still leaves a fold with nothing to tell apart.
+        return [(fit, validation) for fit, validation in parts if not _has_one_class(training, fit)] or parts
     except ValueError as error:
         raise InputError(f"inner_folds: {str(error).rstrip('.')}. Use fewer folds, or add rows.") from None
 
