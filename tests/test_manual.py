@@ -18,7 +18,7 @@ from goodsim.data import reading, spec
 from goodsim.data.formats import content, table
 from goodsim.data.spellings import MAX_VALUES
 from goodsim.edit.corpus import MAX_LENGTH
-from goodsim.edit.notation import MAX_NODES
+from goodsim.edit.trees import MAX_NODES
 from goodsim.models.storage import MAX_MODEL_BYTES
 from goodsim.planning import config
 from goodsim.planning.overlay import overlaid

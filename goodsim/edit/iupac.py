@@ -5,7 +5,7 @@ The field's parsers build molecules from a fixed list of residues. Here any resi
 
 import re
 
-from goodsim.edit.building import TreeBuilder
+from goodsim.edit.trees import TreeBuilder
 
 _SUGAR = "(?:Glc|Gal|Man|Fuc|Neu|Sia|Xyl|Rha|Ara|Rib|Fru|Ido|Gul|All|Alt|Tal|Qui|Lyx|Api|Kd[no]|Mur|Hex|Hep)"
 _DASH = "[-‐‑–—−→↔]"

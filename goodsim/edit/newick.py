@@ -6,7 +6,7 @@ it takes `(a,b)(c);` for three leaves, and the leaf `x y` for `y`.
 
 import re
 
-from goodsim.edit.building import TreeBuilder
+from goodsim.edit.trees import TreeBuilder
 
 #: Comments may nest; three levels are followed.
 COMMENT = r"\[(?:[^\[\]]++|\[(?:[^\[\]]++|\[[^\[\]]*+\])*+\])*+\]"

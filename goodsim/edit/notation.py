@@ -3,11 +3,9 @@
 import re
 import unicodedata
 
-from goodsim.edit.building import MAX_NODES as MAX_NODES
-from goodsim.edit.building import TreeBuilder
 from goodsim.edit.iupac import LINKED_RESIDUE, other_glycan_notation, read_iupac
 from goodsim.edit.newick import COMMENT, read_newick
-from goodsim.edit.trees import Tree
+from goodsim.edit.trees import Tree, TreeBuilder
 from goodsim.support.errors import InputError
 
 NOTATIONS = ("auto", "bracket", "newick", "iupac")

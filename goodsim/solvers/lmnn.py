@@ -6,15 +6,17 @@ L-BFGS runs on L, on a hinge that is smoothed less and less. Only pairs near eno
 blockwise pass over all pairs confirms that none was missed. See docs/solvers.md.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.optimize import OptimizeResult, minimize
 
 from goodsim.solvers.impostors import find_near_pairs, hinge_terms
-from goodsim.solvers.lbfgs import minimise
 from goodsim.solvers.result import Convergence, relative_gap
 from goodsim.support.arrays import Floats, Ints, squared_row_norms
 
+_WINDOW = 8  # steps over which L-BFGS must lower the loss
 # The last three serve a loss so small that a width of 1e-5 is still a share of it.
 _WIDTHS = (0.2, 0.04, 0.008, 0.0016, 3e-4, 6e-5, 1e-5, 2e-6, 4e-7, 1e-7)
 _SETTLED_SHARE = 0.005  # a width is done with once progress falls to this share of what its smoothing costs
@@ -171,3 +173,31 @@ class _Loss:
         root = axes / np.sqrt(spectrum)
         least = np.linalg.eigvalsh(root.T @ self.push_gradient() @ root)[0]
         return self.push * self.weight / max(1.0, -least)
+
+
+def minimise(
+    loss: Callable[[Floats], tuple[float, Floats]], start: Floats, tol: float, max_steps: int, noise: float = 0.0
+) -> tuple[Floats, int, bool]:
+    """By L-BFGS: the last point, the number of steps, and whether the loss stalled before `max_steps`.
+
+    A fall within `noise` is none, so that a loss on its way to 0 stalls too.
+    """
+    history: list[float] = []
+    # SciPy's first step has length 1, so measure in units in which that is a modest move.
+    # A power of two scales without rounding, so `loss` can recognise the point that it saw last.
+    unit = 2.0 ** round(np.log2(0.05 * float(np.linalg.norm(start)) or 1.0))
+
+    def flat_loss(point: Floats) -> tuple[float, Floats]:
+        value, gradient = loss(unit * point.reshape(start.shape))
+        return value, unit * gradient.ravel()
+
+    def stop_if_stalled(intermediate_result: OptimizeResult) -> None:
+        history.append(intermediate_result.fun)
+        if len(history) > _WINDOW and history[-1 - _WINDOW] - history[-1] <= max(tol * history[-1], noise):
+            raise StopIteration
+
+    options = {"maxiter": max_steps, "maxcor": 6, "ftol": 0, "gtol": 0, "maxls": 40}
+    result = minimize(
+        flat_loss, start.ravel() / unit, jac=True, method="L-BFGS-B", callback=stop_if_stalled, options=options
+    )
+    return unit * result.x.reshape(start.shape), max(1, result.nit), result.nit < max_steps

@@ -11,7 +11,7 @@ from problems import random_tree, seeds
 
 from goodsim import GESL, Levenshtein, SparseLinearClassifier, Tree, parse_tree
 from goodsim.edit.corpus import Corpus
-from goodsim.edit.notation import MAX_NODES
+from goodsim.edit.trees import MAX_NODES
 from goodsim.support.errors import InputError
 
 PAIR = np.array([0]), np.array([1])
