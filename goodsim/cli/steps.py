@@ -1,5 +1,6 @@
 """The steps that rules call. Each reads the job.json beside its output. Imports are late, to keep small jobs quick."""
 
+import json
 import shutil
 import sys
 import time
@@ -164,9 +165,9 @@ def _wait_for(batch: Path) -> None:
 
 @steps.command()
 def figures(runs: Path, folder: Path, tables: Path) -> None:
-    from goodsim.report.figures import write_figures
+    from goodsim.report.figures.writing import write_figures
     from goodsim.report.results import Results
-    from goodsim.report.tables import write_tables
+    from goodsim.report.tables.writing import write_tables
 
     results = Results.read(runs.parent)
     write_tables(results, tables)
@@ -190,7 +191,7 @@ def recheck(output: Path) -> None:
 @steps.command()
 def verify(checks: list[Path]) -> None:
     from goodsim.protocol.records import read_batch
-    from goodsim.report.agreement import report_agreement
+    from goodsim.report.tables.checks import report_agreement
 
     print(report_agreement([check for path in checks for check in read_batch(path)], Path("results/verify.md")))
 
@@ -198,10 +199,10 @@ def verify(checks: list[Path]) -> None:
 @steps.command()
 def summary(runs: Path, output: Path, drawn: list[Path]) -> None:
     """Put the folders that were drawn beside the records, with a page that joins them."""
-    from goodsim.report.summary import summarise
+    from goodsim.report.summary import write_summary
 
     with redirect_stderr(sys.stdout), delivering(output.parent, REPORT) as fresh:  # a notice is not for the log
         for folder in drawn:
             shutil.copytree(folder, fresh / folder.name, ignore=shutil.ignore_patterns(".snakemake_timestamp"))
-        summarise(runs.parent, fresh / output.name)
+        write_summary(json.loads(runs.with_name("manifest.json").read_bytes()), fresh / output.name)
     print(f"Done. Start at {output}; the tables and figures are beside it.")

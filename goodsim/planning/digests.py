@@ -17,8 +17,8 @@ from goodsim.support.syntax import syntax_of
 PACKAGE = Path(__file__).parents[1]
 #: As a root, the whole library: after a bare `import goodsim`, a user's file can reach any part of it.
 EVERYTHING = "goodsim"
-# These name jobs, move files and draw results; no number depends on them.
-_PLUMBING = ("cli", "planning", "report", "_workflow", "__init__.py", "__main__.py")
+# These name jobs and move files; no number depends on them, nor on what draws results.
+_PLUMBING = ("cli", "planning", "_workflow", "__init__.py", "__main__.py")
 # Except this one, which puts the records together. Its imports are not followed, since they serve every kind of job.
 _RUNNER = "planning/running.py"
 _LIBRARIES = (
@@ -45,7 +45,7 @@ def text_digest(modules: Iterable[str]) -> str:
 
 def report_digest() -> str:
     """Of the report's files, and of the code that they compute with, such as a bound."""
-    files = sorted(path for pattern in ("*.py", "*.csv") for path in (PACKAGE / "report").rglob(pattern))
+    files = sorted(path for path in (*_files(), *PACKAGE.glob("papers/**/*.csv")) if _draws(path.relative_to(PACKAGE)))
     roots = {root for path in files if path.suffix == ".py" for root in roots_of_file(path)}
     return short_digest(list(map(file_sha256, files)), fitting_digest(roots))
 
@@ -103,7 +103,12 @@ def _named_by(name: str) -> frozenset[str]:
         # By exact name, since some file systems would take the class Cosine for the module cosine.
         paths = [path for stem in stems for path in (stem / "__init__.py", stem.with_suffix(".py")) if path in _files()]
     inside = (path.relative_to(PACKAGE) for path in paths)
-    return frozenset(path.as_posix() for path in inside if path.parts[0] not in _PLUMBING)
+    return frozenset(path.as_posix() for path in inside if path.parts[0] not in _PLUMBING and not _draws(path))
+
+
+def _draws(path: Path) -> bool:
+    """Whether a file of the package is for tables and figures alone."""
+    return path.parts[0] == "report" or path.name == "report.py" or path.suffix == ".csv"
 
 
 @cache

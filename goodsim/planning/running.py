@@ -18,7 +18,7 @@ from goodsim.protocol.outcomes import failure, retries_with_more_memory
 from goodsim.protocol.preparation import PreparedSplit, prepare
 from goodsim.protocol.records import Record, read_batch, write_batch
 from goodsim.protocol.splitting.splits import make_split
-from goodsim.studies import procedure_for
+from goodsim.protocol.studies import procedure_for
 from goodsim.support.errors import InputError, MemoryLimitError
 from goodsim.support.files import replacing
 from goodsim.support.machine import machine

@@ -15,17 +15,18 @@ from goodsim.classifiers.nystroem import NystroemLogistic
 from goodsim.classifiers.sparse_linear import SparseLinearClassifier
 from goodsim.data.examples import Examples
 from goodsim.landmarks.base import LandmarkModel
-from goodsim.planning.config import Method, Study
-from goodsim.planning.digests import EVERYTHING, fitting_digest
+from goodsim.planning.digests import fitting_digest
 from goodsim.planning.jobs import DataJob, StudyJob, VerifyJob
 from goodsim.planning.rounding import TRIALS, Refit, compare, compare_scores, nudged_examples, nudged_method
 from goodsim.planning.running import study_seed
 from goodsim.protocol.estimators import build
 from goodsim.protocol.evaluation import evaluate
+from goodsim.protocol.method import Method
 from goodsim.protocol.preparation import PreparedSplit, prepare
 from goodsim.protocol.records import Record
 from goodsim.protocol.search import search
 from goodsim.protocol.splitting.splits import make_split
+from goodsim.protocol.study_kinds import Study
 from goodsim.similarities.base import Fitted
 from goodsim.similarities.gesl import GESL
 from goodsim.similarities.sllc import SLLC
@@ -62,8 +63,8 @@ def recheck_sample(job: VerifyJob, runs: pd.DataFrame, manifest: dict[str, Any])
     """One split of each method on each data set, and one repeat of each study. A hash of the name picks it."""
     origin = {
         "experiment": job.published.name,
-        "same_code": manifest["code_digest"] == fitting_digest(manifest.get("code_roots", [EVERYTHING])),
-        "blas_then": manifest.get("machine", {}).get("blas"),
+        "same_code": manifest["code_digest"] == fitting_digest(manifest["code_roots"]),
+        "blas_then": manifest["machine"].get("blas"),
         "blas_now": blas_kernel(),
     }
     judge = _Judge(TRIALS)
@@ -110,7 +111,7 @@ def _refit_method(
     method: Method, data: DataJob, prepared: PreparedSplit, manifest: dict[str, Any], trial: int
 ) -> list[Record]:
     split = _prepared(data, prepared.seed, trial) if trial else prepared
-    metrics = manifest.get("scorers_on", {}).get(data.name, manifest.get("scorers", ()))
+    metrics = manifest["scorers_on"].get(data.name, manifest["scorers"])
     return evaluate(nudged_method(method, trial), split, manifest["solver"], metrics=metrics)
 
 

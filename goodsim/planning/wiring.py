@@ -22,6 +22,7 @@ from goodsim.planning.packing import Slots, packs_of
 from goodsim.planning.plan import Plan
 from goodsim.planning.preflight import require_files
 from goodsim.planning.reads import RESULTS, WORK, Reads
+from goodsim.protocol.migrations import current_manifest
 from goodsim.protocol.records import read_batch
 from goodsim.support.errors import InputError
 from goodsim.support.files import file_sha256, short_digest
@@ -212,16 +213,16 @@ class Wiring:
     def _recheck(self, published: Path) -> Path:
         """Planned from the published manifest, so that later edits to the config do not matter."""
         try:
-            manifest = json.loads((published / "manifest.json").read_bytes())
+            manifest = current_manifest(json.loads((published / "manifest.json").read_bytes()))
             groups = {group: manifest[group] for group in ("datasets", "methods", "studies")}
             contents = [file_sha256(published / name) for name in ("runs.csv", "manifest.json")]
-        except (OSError, ValueError, KeyError, TypeError) as error:
+        except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
             raise InputError(f"{published}: the records are damaged ({error}). Restore them.") from None
         kinds = {kind for method in groups["methods"].values() for kind in method["kinds"]}
         chosen = {group: list(entries) for group, entries in groups.items()}
         chosen["datasets"] = [name for name, dataset in groups["datasets"].items() if dataset["kind"] in kinds]
         config = parse_config(
-            groups | {"experiments": {"stored": chosen | {"metrics": manifest.get("scorers", [])}}, "default": "stored"}
+            groups | {"experiments": {"stored": chosen | {"metrics": manifest["scorers"]}}, "default": "stored"}
         )
         skip = [name for name in self.config.skip if name in groups["datasets"]]
         sources = {key: getattr(self.config, key) for key in ("mirror", "supplied", "downloads")}

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from scipy.cluster import hierarchy
 
 from goodsim.clustering.trees import children, rows_under
-from goodsim.report.style import COLOURS, COLUMN_WIDTH, STYLE, plain, save
+from goodsim.report.figures.style import COLOURS, COLUMN_WIDTH, STYLE, plain, save
 from goodsim.support.arrays import Floats, Ints
 
 _MOST_LEAVES = 50

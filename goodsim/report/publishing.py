@@ -3,12 +3,12 @@
 import shutil
 from pathlib import Path
 
-from goodsim.planning.digests import EVERYTHING, fitting_digest
-from goodsim.report.figures import write_figures
+from goodsim.planning.digests import fitting_digest
+from goodsim.report.figures.writing import write_figures
 from goodsim.report.reading.damage import damaged
 from goodsim.report.results import Results
 from goodsim.report.summary import write_summary
-from goodsim.report.tables import write_tables
+from goodsim.report.tables.writing import write_tables
 from goodsim.support.errors import InputError
 from goodsim.support.owned import RECORDS, REPORT, delivering
 
@@ -22,7 +22,7 @@ def redraw(folder: Path) -> None:
 def _draw(results: Results, folder: Path) -> None:
     write_tables(results, folder / "tables")
     write_figures(results, folder / "figures")
-    write_summary(results, folder / "summary.md", folder / "tables")
+    write_summary(results.manifest, folder / "summary.md")
 
 
 def publish_experiments(root: Path, names: list[str]) -> list[Path]:
@@ -36,7 +36,7 @@ def publish_experiments(root: Path, names: list[str]) -> list[Path]:
         manifest = Results.read(root / name).manifest
         if "code_digest" not in manifest:
             raise damaged(root / name / "manifest.json", "key code_digest", "it is missing")
-        if manifest["code_digest"] != fitting_digest(manifest.get("code_roots", [EVERYTHING])):
+        if manifest["code_digest"] != fitting_digest(manifest["code_roots"]):
             raise InputError(f"{root / name}: the fitting code has changed since this run. Run it again, then publish.")
     for name in names:
         with delivering(root / "published" / name, [*RECORDS, *REPORT]) as fresh:

@@ -8,9 +8,9 @@ from typing import Any, Self
 import pandas as pd
 
 from goodsim.protocol.records import KEY, PREDICTIONS_FILE
-from goodsim.report.metrics import Metric, metrics_of
 from goodsim.report.reading.details import read_details
 from goodsim.report.reading.manifest import read_manifest
+from goodsim.report.reading.metrics import Metric, metrics_of
 from goodsim.report.reading.predictions import read_predictions
 from goodsim.report.reading.runs import read_runs
 from goodsim.support.errors import InputError
@@ -55,7 +55,7 @@ class Results:
         return replace(first, label=" or ".join([first.label, *(other.phrase for other in others)]))
 
     def metric_on(self, dataset: str) -> Metric:
-        column = self.manifest.get("lead_with", {}).get(dataset)
+        column = self.manifest["lead_with"].get(dataset)
         return next((metric for metric in self.metrics if metric.column == column), self.metrics[0])
 
     def datasets(self, *kinds: str) -> list[str]:
@@ -73,11 +73,15 @@ class Results:
     @cached_property
     def positives(self) -> dict[str, str]:
         """The positive class of each data set on which a score depends on it, where the records name it."""
-        named = self.main.reindex(columns=["dataset", "positive"]).dropna()
+        named = self.main[["dataset", "positive"]].dropna()
         return dict(zip(named["dataset"], named["positive"], strict=True))
 
-    def is_rbf_svm(self, method: str) -> bool:
-        return bool(self.manifest["methods"][method]["estimator"] == "goodsim.classifiers.svm:RbfSVM")
+    def dataset_of(self, rows: pd.DataFrame) -> str:
+        """The label of the data set that these rows share."""
+        return self.label("datasets", rows["dataset"].iloc[0])
+
+    def estimator(self, method: str) -> str:
+        return str(self.manifest["methods"][method]["estimator"])
 
     @property
     def guess(self) -> str:
@@ -88,9 +92,6 @@ class Results:
     def predictor(self) -> str:
         return "regressor" if self.manifest.get("predicts_numbers") else "classifier"
 
-    def is_rbf_svr(self, method: str) -> bool:
-        return bool(self.manifest["methods"][method]["estimator"] == "goodsim.regressors.rivals:RbfSVR")
-
     def studies(self, kind: str) -> dict[str, pd.DataFrame]:
         """The rows of each study of this kind, with the study's name taken off `setting`."""
         found = {}
@@ -98,6 +99,10 @@ class Results:
             if study["kind"] == kind and len(rows := self.runs[self.runs["study"] == name]):
                 found[name] = rows.assign(setting=rows["setting"].str.removeprefix(f"{name}/"))
         return found
+
+    def study_rows(self, kind: str) -> pd.DataFrame:
+        """The rows of all studies of this kind. There may be none."""
+        return pd.concat(list(self.studies(kind).values()) or [self.runs.iloc[:0]])
 
     def detail(self, row: Any, name: str) -> Any:
         """What details.json holds under `name` for a row of `runs`, or None."""

@@ -4,10 +4,18 @@ from dataclasses import replace
 from math import isnan
 
 from goodsim.protocol.records import OWN_CLASSIFIER
-from goodsim.report.metrics import ACCURACY
-from goodsim.report.names import CLASSIFIER_LABELS, repeats_notes
+from goodsim.report.reading.metrics import ACCURACY
 from goodsim.report.results import Results
-from goodsim.report.scores import Difference, Score, against_the_best, best_of, by_method, difference, is_level
+from goodsim.report.statistics.scores import (
+    Difference,
+    Score,
+    against_the_best,
+    best_of,
+    by_method,
+    difference,
+    is_level,
+)
+from goodsim.report.tables.names import CLASSIFIER_LABELS, repeats_notes
 
 _FEW_SPLITS = 5
 #: In these, guessing at random beats always giving one answer, or the reverse, so the baseline does not show chance.
@@ -119,18 +127,16 @@ def _sureness(results: Results, best: Score, p_values: dict[Score, float | None]
 def _cost(results: Results, best: Score, level: list[Score]) -> str:
     runs = results.main[(results.main["dataset"] == best.dataset) & (results.main["method"] == best.method)]
     text = f"{runs.groupby('seed')['seconds'].sum().mean():.1f} s to tune and fit; {_prediction_cost(best)}."
-    cheapest = min((score for score in level if _microseconds(score) > 0), key=_microseconds, default=None)
-    if cheapest and _microseconds(cheapest) < _microseconds(best) / 2:
+    cheapest = min(
+        (score for score in level if score.microseconds > 0), key=lambda score: score.microseconds, default=None
+    )
+    if cheapest and cheapest.microseconds < best.microseconds / 2:
         text += f" Of those not clearly behind, {_name(results, cheapest)} is quickest: {_prediction_cost(cheapest)}."
     return text
 
 
-def _microseconds(score: Score) -> float:
-    return float(1e6 * (score.done.get("predict_seconds", float("nan")) / score.done["n_test"]).mean())
-
-
 def _prediction_cost(score: Score) -> str:
-    evaluations, time = score.mean("kernel_evaluations"), _microseconds(score)
+    evaluations, time = score.mean("kernel_evaluations"), score.microseconds
     parts = [] if isnan(evaluations) else [f"{evaluations:.0f} kernel evaluations"]
     parts += [] if isnan(time) else [f"{time:.{0 if time >= 10 else 1}f} µs"]
     return f"{' and '.join(parts) or 'an unknown time'} a prediction"

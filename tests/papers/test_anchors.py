@@ -1,7 +1,7 @@
 import pytest
 from made_records import rows_of, store
 
-from goodsim.report.anchors import anchors_table
+from goodsim.papers.published.report import anchors_table
 
 METRICS = {"accuracy": {"label": "Accuracy", "is_share": True}, "roc_auc": {"label": "ROC AUC", "is_share": True}}
 

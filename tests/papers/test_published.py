@@ -7,7 +7,7 @@ from shipped import CONFIG, ROOT
 from studies import runs
 
 from goodsim.report.results import Results
-from goodsim.report.tables import all_tables
+from goodsim.report.tables.writing import all_tables
 
 PUBLISHED = ROOT / "results" / "published"
 README = (ROOT / "README.md").read_text(encoding="utf-8")

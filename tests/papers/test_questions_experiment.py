@@ -11,9 +11,9 @@ from goodsim.papers.loaders.views import side_by_side
 from goodsim.planning.jobs import DataJob, StudyJob
 from goodsim.planning.running import study_seed
 from goodsim.protocol.records import write_results
-from goodsim.report import questions
+from goodsim.protocol.study_kinds import Study
 from goodsim.report.results import Results
-from goodsim.studies.spec import Study
+from goodsim.report.tables.writing import all_tables
 from goodsim.support.errors import InputError
 
 DATASET = Dataset(load="goodsim.papers.loaders.builtin:rings", split={"test": 40, "validation": 20, "similarity": 30})
@@ -46,7 +46,7 @@ def tables(tmp_path_factory):
         "studies": {name: study.model_dump(mode="json") for name, study in STUDIES.items()},
     }
     write_results(folder, [record for name in STUDIES for record in run(name, both)], manifest)
-    made = questions.tables(Results.read(folder))
+    made = all_tables(Results.read(folder))
     return {table.name: [dict(zip(table.header, row, strict=True)) for row in table.rows] for table in made}
 
 

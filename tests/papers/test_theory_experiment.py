@@ -7,17 +7,19 @@ from shipped import CONFIG
 
 from goodsim.data.loading import Examples
 from goodsim.data.spec import Dataset
-from goodsim.planning.config import Study
+from goodsim.papers.certificates import study as certificates
+from goodsim.papers.goodness import report as good_similarities
+from goodsim.papers.variants import report as variants
 from goodsim.planning.jobs import DataJob, StudyJob
 from goodsim.planning.running import study_seed
 from goodsim.protocol.evaluation import evaluate
 from goodsim.protocol.preparation import prepare
 from goodsim.protocol.records import write_results
 from goodsim.protocol.splitting.splits import make_split
-from goodsim.report import good_similarities, svm_comparison, variants
+from goodsim.protocol.study_kinds import Study
 from goodsim.report.results import Results
-from goodsim.report.tables import write_tables
-from goodsim.studies import certificates
+from goodsim.report.tables import svm as svm_comparison
+from goodsim.report.tables.writing import write_tables
 from goodsim.support.errors import InputError
 
 THEORY, DATASET = CONFIG.experiments["theory"], Dataset(load="goodsim.papers.loaders.builtin:rings")

@@ -64,13 +64,22 @@ def renamed_by(tmp_path, monkeypatch):
         ("similarities/itml.py", {"itml", "mine"}),
         ("solvers/itml.py", {"itml", "mine"}),
         ("similarities/cosine.py", {"ki", "itml", "mine"}),
-        ("data/features.py", {"ki", "itml", "logistic", "mine"}),
+        ("protocol/feature_map.py", {"ki", "itml", "logistic", "mine"}),
         ("data/formats/delimited.py", set()),
-        ("studies/bounds.py", set()),
+        ("papers/bounds/study.py", set()),
     ],
 )
 def test_an_edit_refits_the_jobs_that_import_the_file(renamed_by, file, refitted):
     assert renamed_by(file, lambda text: text + "EDITED = True\n") == refitted
+
+
+def test_a_studys_tables_are_in_the_reports_digest_and_in_no_jobs(renamed_by):
+    def digests_now():
+        return digests.fitting_digest(), digests.report_digest()
+
+    fitting, report = digests_now()
+    assert renamed_by("papers/bounds/report.py", lambda text: text + "EDITED = True\n") == set()
+    assert digests_now()[0] == fitting and digests_now()[1] != report
 
 
 def test_comments_docstrings_and_layout_refit_nothing(renamed_by):

@@ -20,9 +20,9 @@ from goodsim.protocol.evaluation import evaluate
 from goodsim.protocol.method import Method
 from goodsim.protocol.preparation import prepare
 from goodsim.protocol.splitting.splits import make_split
-from goodsim.report.agreement import report_agreement
+from goodsim.protocol.study_kinds import Study
+from goodsim.report.tables.checks import report_agreement
 from goodsim.similarities import sllc
-from goodsim.studies.spec import Study
 from goodsim.support.errors import InputError
 
 RINGS = Dataset(load="goodsim.papers.loaders.builtin:rings", params={"n": 100})

@@ -127,7 +127,7 @@ def test_a_missing_file_stops_the_run_at_the_start_and_a_fetched_one_is_kept(tmp
     assert {row["dataset"] for row in runs(tmp_path)} == {"here"}
 
 
-@pytest.mark.parametrize(("edited", "n_fits"), [("report/style.py", 0), ("solvers/hinge.py", 2)])
+@pytest.mark.parametrize(("edited", "n_fits"), [("report/figures/style.py", 0), ("solvers/hinge.py", 2)])
 def test_a_restyled_plot_refits_nothing_and_an_edited_solver_its_method(study, tmp_path, edited, n_fits):
     copy = tmp_path / "checkout"
     for folder in ("goodsim", "workflow", "profiles", "envs"):

@@ -18,8 +18,8 @@ from goodsim.protocol.evaluation import evaluate
 from goodsim.protocol.method import Method
 from goodsim.protocol.preparation import prepare
 from goodsim.protocol.splitting.splits import make_split
-from goodsim.report.roc import roc_figures
-from goodsim.report.tables import all_tables
+from goodsim.report.figures.roc import roc_figures
+from goodsim.report.tables.writing import all_tables
 from goodsim.report.verdict import verdict
 from goodsim.support.errors import InputError
 

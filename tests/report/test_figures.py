@@ -6,13 +6,16 @@ import pytest
 from made_records import rows_of, store
 from matplotlib.text import Text
 
-from goodsim.report import bounds, main_figures, rank_figures, svm_comparison
-from goodsim.report.edit_costs import edit_cost_figure
-from goodsim.report.log_axes import round_ticks, tick_text
-from goodsim.report.panel_scale import PanelScale
+from goodsim.papers.bounds.report import bound_figures
+from goodsim.report.figures.across import critical_difference_figures
+from goodsim.report.figures.edit_costs import edit_cost_figure
+from goodsim.report.figures.log_axes import round_ticks, tick_text
+from goodsim.report.figures.maps import map_figures
+from goodsim.report.figures.panel_scale import PanelScale
+from goodsim.report.figures.score_panels import frontier_figure, sparsity_figure
+from goodsim.report.figures.style import STYLE, method_colour
 from goodsim.report.results import Results
-from goodsim.report.scores import scores
-from goodsim.report.style import STYLE, method_colour
+from goodsim.report.statistics.scores import scores
 
 A = [0.8, 0.7, 0.9, 0.75, 0.8]
 UNCOUNTED = {"n_landmarks": None, "kernel_evaluations": None}
@@ -25,7 +28,7 @@ def style():
 
 
 def sparsity(results):
-    ((_, figure),) = main_figures.sparsity_figure(results)
+    ((_, figure),) = sparsity_figure(results)
     return figure
 
 
@@ -59,7 +62,7 @@ def test_one_landmark_behind_a_kpca_is_shown_with_its_whole_cost(tmp_path):
 def test_on_the_frontier_equal_methods_and_baselines_each_show_their_interval(tmp_path):
     rows = rows_of("rbf-svm", A) + rows_of("twin", A)
     results = store(tmp_path, rows + rows_of("logistic", A, **UNCOUNTED) + rows_of("boosting", A, **UNCOUNTED))
-    ((_, figure),) = svm_comparison.figures(results)
+    ((_, figure),) = frontier_figure(results)
     inches = []
     for score in scores(results):
         bar, point = lines_of(results, figure, score.method)
@@ -108,7 +111,7 @@ def test_the_rank_diagram_says_when_its_test_can_part_no_methods(tmp_path, n_dat
         for name, accuracy in (("good", 0.9), ("bad", 0.5 + place / 100))
         for row in rows_of(name, [accuracy], dataset=f"set-{place}")
     ]
-    ((_, figure),) = rank_figures.critical_difference_figures(store(tmp_path, rows))
+    ((_, figure),) = critical_difference_figures(store(tmp_path, rows))
     assert ("never can" in " ".join(figure.texts[-1].get_text().split())) == is_powerless
     assert any(line.get_color() == "black" for line in figure.axes[0].lines) == is_powerless
 
@@ -117,7 +120,7 @@ def test_a_map_of_one_component_counts_its_points(tmp_path):
     results = store(tmp_path, rows_of("a", A))
     flat = {"points": [[-1, 0]] * 3 + [[1, 0]] * 2, "labels": [0, 0, 0, 1, 1], "variance": [1, 0]}
     details = [{"dataset": "toy", "method": "a", "map": flat}]
-    ((_, figure),) = main_figures.map_figures(Results(results.runs, details, results.manifest))
+    ((_, figure),) = map_figures(Results(results.runs, details, results.manifest))
     assert [patch.get_data().values[[0, -1]].tolist() for patch in figure.axes[0].patches] == [[3, 0], [0, 2]]
 
 
@@ -140,9 +143,7 @@ def test_nearest_neighbours_are_shown_where_they_are_a_methods_only_classifier(t
 def test_a_huge_bound_does_not_flatten_the_losses(tmp_path, bound):
     stored = store(tmp_path, rows_of("sllc", A[:2], n_train=[10, 100]))
     runs = stored.runs.assign(study="b", bound=bound, held_out_loss=[0.7, 0.6])
-    ((_, figure),) = bounds.bound_figures(
-        Results(runs, [], stored.manifest | {"studies": {"b": {"kind": "sllc-bound"}}})
-    )
+    ((_, figure),) = bound_figures(Results(runs, [], stored.manifest | {"studies": {"b": {"kind": "sllc-bound"}}}))
     above, below = figure.axes
     assert above.get_ylim()[0] < 1 < above.get_ylim()[1]
     assert list(below.lines[0].get_ydata()) == [0.7, 0.6]

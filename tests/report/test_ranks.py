@@ -8,10 +8,11 @@ from made_records import rows_of, store
 from scipy import stats
 from test_report import sheet, tables_of
 
-from goodsim.report import rank_figures, statistics
-from goodsim.report.ranks import leagues
-from goodsim.report.render import ReportTable
-from goodsim.report.scores import by_method
+from goodsim.report.figures import across
+from goodsim.report.statistics import intervals
+from goodsim.report.statistics.ranks import leagues
+from goodsim.report.statistics.scores import by_method
+from goodsim.report.tables.render import ReportTable
 
 LEADS = {
     "rbf-svm": [0] * 10,
@@ -58,11 +59,11 @@ def test_ranks_leads_and_tests_are_those_of_scipy(results):
 
 
 def test_the_figures_show_the_tables_numbers(results):
-    ((_, figure),) = rank_figures.cost_figure(results)
+    ((_, figure),) = across.cost_figure(results)
     assert [text.get_text() for text in figure.axes[2].texts] == [
         "far\n-15.50 points", "rbf-svm\nthe reference", "near\n+0.10 points at 10% of the cost",
     ]  # fmt: skip
-    ((_, figure),) = rank_figures.critical_difference_figures(results)
+    ((_, figure),) = across.critical_difference_figures(results)
     assert [text.get_text().strip() for text in figure.axes[0].texts] == ["near (1.45)", "rbf-svm (1.55)", "far (3.00)"]
 
 
@@ -101,7 +102,7 @@ def test_wilcoxons_p_is_the_share_of_sign_flips_as_extreme(differences):
     ranks = stats.rankdata(abs(unequal))
     sums = [abs(ranks @ (2 * np.array(signs) - 1)) for signs in np.ndindex(*[2] * len(unequal))]
     expected = np.mean(np.array(sums) >= abs(ranks @ np.sign(unequal)))
-    assert statistics.wilcoxon_p_value(np.array(differences, float)) == pytest.approx(expected)
+    assert intervals.wilcoxon_p_value(np.array(differences, float)) == pytest.approx(expected)
 
 
 def test_latex_turns_flags_into_footnotes_and_leaves_names_alone():

@@ -11,15 +11,15 @@ from hypothesis import strategies as st
 from matplotlib.figure import Figure
 from shipped import ROOT
 
-from goodsim.report.render import Bold, ReportTable
-from goodsim.report.style import plain, save
+from goodsim.report.figures.style import plain, save
+from goodsim.report.tables.render import ReportTable
 
 AWKWARD = ["=1+1", "a|b", r"\input{x}", "50% & $5_a^b #1 ~", "<script>", "[1]", "*x*", "$a$", "κ ≤ ε", "字", "é"]
 texts = st.text(st.characters(exclude_categories=["C", "Z"]), min_size=1, max_size=12) | st.sampled_from(AWKWARD)
 
 
 def table_of(*cells):
-    return ReportTable("t", cells[0], ["Name", "Value"], [[cell, Bold("1.5")] for cell in cells], cells[0])
+    return ReportTable("t", cells[0], ["Name", "Value"], [[cell, "1.5"] for cell in cells], cells[0])
 
 
 @given(texts)

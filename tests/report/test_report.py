@@ -9,11 +9,12 @@ from made_records import rows_of, store
 from scipy import stats
 
 from goodsim.protocol.records import pack_bits
-from goodsim.report import main_figures, statistics, svm_comparison
-from goodsim.report.macros import macros
-from goodsim.report.scores import against_the_best, is_level, scores
-from goodsim.report.style import method_colour
-from goodsim.report.tables import all_tables
+from goodsim.report.figures.score_panels import frontier_figure, sparsity_figure
+from goodsim.report.figures.style import method_colour
+from goodsim.report.statistics import intervals
+from goodsim.report.statistics.scores import against_the_best, is_level, scores
+from goodsim.report.tables.macros import macros
+from goodsim.report.tables.writing import all_tables
 from goodsim.support.errors import InputError
 
 A, B = [0.8, 0.7, 0.9, 0.75, 0.8], [0.82, 0.8, 0.88, 0.85, 0.9]
@@ -74,7 +75,7 @@ def single_split(**columns):
         rows_of(name, [1 - wrong.mean()], details={"errors": pack_bits(wrong)}, **columns)[0]
         for name, wrong in (("a", first), ("b", second))
     ]
-    return rows, statistics.tango_interval(second, first)
+    return rows, intervals.tango_interval(second, first)
 
 
 def test_a_single_split_takes_its_interval_from_the_stored_errors(tmp_path):
@@ -115,7 +116,7 @@ def test_the_first_metric_leads_and_an_empty_cell_is_shown(tmp_path):
     assert a["Notes"] == "reference [5/5 without ROC AUC]"
     for name, text in (("score", "-0.4750"), ("roc_auc", "90.00"), ("accuracy", "85.00"), ("difference", "+2.2750")):
         assert f"goodsim/e/toy/b/linear/{name}\\endcsname{{{text}}}" in macros(results)
-    ((_, figure),) = main_figures.sparsity_figure(results)
+    ((_, figure),) = sparsity_figure(results)
     assert figure.get_supylabel() == "test negative log loss"
     assert figure.axes[0].get_ylim()[0] < -2.7
     with pytest.raises(InputError, match=r"line 9: .*neg_log_loss is empty, but message gives no reason"):
@@ -156,14 +157,14 @@ def test_any_kind_classifier_and_grid_gets_its_tables_and_figure(tmp_path):
     tables = tables_of(results)
     assert list(tables) == ["scores", "differences", "kind-time-series", "cost", "diagnostics"]
     assert tables["diagnostics"].rows[0][2:4] == ["my vote", "similarity__width = 4 in 100%"]
-    ((_, figure),) = main_figures.sparsity_figure(results)
+    ((_, figure),) = sparsity_figure(results)
     assert [text.get_text() for text in figure.legends[0].get_texts()] == ["a", "b"]
 
 
 def test_the_largest_class_does_not_flatten_the_figures(tmp_path):
     rows = rows_of("rbf-svm", A, classifier="own") + rows_of("b", B)
     results = store(tmp_path, rows + rows_of("majority", [0.1] * 5, classifier="own", constant=True))
-    for _, figure in (*main_figures.sparsity_figure(results), *svm_comparison.figures(results)):
+    for _, figure in (*sparsity_figure(results), *frontier_figure(results)):
         assert 50 < figure.axes[0].get_ylim()[0] < 79
         assert "commonest training class: 10.00" in figure.axes[0].get_title()
 

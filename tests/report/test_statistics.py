@@ -5,44 +5,44 @@ from hypothesis import strategies as st
 from problems import seeds
 from scipy import optimize, stats
 
-from goodsim.report import statistics
-from goodsim.report.scores import Difference
+from goodsim.report.statistics import intervals
+from goodsim.report.statistics.scores import Difference
 
 
 @given(seed=seeds, n=st.integers(2, 100), ratio=st.sampled_from([0, 3 / 7]))
 def test_the_corrected_test_is_the_t_test_with_an_inflated_variance(seed, n, ratio):
     differences = np.random.default_rng(seed).normal(0.01, 0.02, n)
     inflated = differences.mean() + (differences - differences.mean()) * np.sqrt(1 + n * ratio)
-    assert statistics.corrected_p_value(differences, ratio) == pytest.approx(stats.ttest_1samp(inflated, 0).pvalue)
+    assert intervals.corrected_p_value(differences, ratio) == pytest.approx(stats.ttest_1samp(inflated, 0).pvalue)
     interval = np.clip(stats.ttest_1samp(inflated + 0.5, 0).confidence_interval(), 0, 1)
-    assert statistics.corrected_interval(differences + 0.5, ratio) == pytest.approx(interval)
+    assert intervals.corrected_interval(differences + 0.5, ratio) == pytest.approx(interval)
 
 
 @given(n=st.integers(2, 100), lead=st.sampled_from([-0.1, 1 / 36]))
 def test_a_lead_that_never_varies_gets_the_sign_test(n, lead):
-    assert statistics.corrected_p_value(np.full(n, lead), 3 / 7) == pytest.approx(stats.binomtest(n, n).pvalue)
-    assert statistics.corrected_p_value(np.zeros(n), 3 / 7) == 1
+    assert intervals.corrected_p_value(np.full(n, lead), 3 / 7) == pytest.approx(stats.binomtest(n, n).pvalue)
+    assert intervals.corrected_p_value(np.zeros(n), 3 / 7) == 1
 
 
 @pytest.mark.parametrize(("leads", "sign"), [([3] * 5, 0), ([3] * 6, 1), ([-3] * 6, -1), ([30, 31], 1), ([1, 31], 0)])
 def test_a_lead_that_never_varies_is_clear_only_from_six_splits(leads, sign):
     leads = np.array(leads) / 360
-    interval, p_value = statistics.corrected_interval(leads, 0.4, (-1, 1)), statistics.corrected_p_value(leads, 0.4)
+    interval, p_value = intervals.corrected_interval(leads, 0.4, (-1, 1)), intervals.corrected_p_value(leads, 0.4)
     assert Difference(len(leads), leads.mean(), interval, p_value).clear_sign == sign
 
 
 @given(right=st.integers(0, 50), wrong=st.integers(1, 50))
 def test_single_split_statistics_agree_with_scipy(right, wrong):
     test = stats.binomtest(right, right + wrong)
-    assert statistics.wilson_interval(right / (right + wrong), right + wrong) == pytest.approx(
+    assert intervals.wilson_interval(right / (right + wrong), right + wrong) == pytest.approx(
         tuple(test.proportion_ci(method="wilson"))
     )
     first, second = np.repeat([[True, False, True, False], [False, True, True, False]], [right, wrong, 5, 9], axis=1)
-    assert statistics.mcnemar_p_value(first, second) == pytest.approx(test.pvalue)
+    assert intervals.mcnemar_p_value(first, second) == pytest.approx(test.pvalue)
 
 
 def test_holm_steps_down():
-    assert statistics.holm([0.04, 0.01, 0.03, 0.9]) == pytest.approx([0.09, 0.04, 0.09, 0.9])
+    assert intervals.holm([0.04, 0.01, 0.03, 0.9]) == pytest.approx([0.09, 0.04, 0.09, 0.9])
 
 
 def paired_errors(gains, losses, n):
@@ -53,7 +53,7 @@ def paired_errors(gains, losses, n):
 @given(gains=st.integers(0, 30), losses=st.integers(0, 30), ties=st.integers(1, 300))
 def test_tangos_ends_are_where_a_numerical_score_test_starts_to_reject(gains, losses, ties):
     n = gains + losses + ties
-    for end, side in zip(statistics.tango_interval(*paired_errors(gains, losses, n)), (1, -1), strict=True):
+    for end, side in zip(intervals.tango_interval(*paired_errors(gains, losses, n)), (1, -1), strict=True):
         loss_rate = optimize.minimize_scalar(
             lambda q, end=end: -np.dot([gains, losses, ties], np.log([q + end, q, 1 - 2 * q - end])),
             bounds=(max(0, -end), (1 - end) / 2),
@@ -66,13 +66,13 @@ def test_tangos_ends_are_where_a_numerical_score_test_starts_to_reject(gains, lo
 def test_tangos_interval_is_wilsons_when_the_models_never_agree():
     for gains in (0, 3, 10):
         wilson = np.array(stats.binomtest(gains, 10).proportion_ci(method="wilson"))
-        assert statistics.tango_interval(*paired_errors(gains, 10 - gains, 10)) == pytest.approx(2 * wilson - 1)
+        assert intervals.tango_interval(*paired_errors(gains, 10 - gains, 10)) == pytest.approx(2 * wilson - 1)
 
 
 @pytest.mark.parametrize(("n", "gain", "loss"), [(30, 0.2, 0.1), (200, 0.02, 0.005), (2000, 0.05, 0.05)])
 def test_tangos_interval_covers_the_true_difference(n, gain, loss):
     draws = np.random.default_rng(0).multinomial(n, [gain, loss, 1 - gain - loss], 1000)
-    ends = np.array([statistics.tango_interval(*paired_errors(gains, losses, n)) for gains, losses, _ in draws])
+    ends = np.array([intervals.tango_interval(*paired_errors(gains, losses, n)) for gains, losses, _ in draws])
     assert 0.93 <= np.mean((ends[:, 0] <= gain - loss) & (gain - loss <= ends[:, 1])) <= 0.985
 
 
@@ -93,7 +93,7 @@ def test_the_corrected_interval_covers_when_one_learner_has_fewer_labels(folds):
             true[:, split] += sign * stats.norm.cdf(weights @ centre / np.linalg.norm(weights, axis=1))
 
     def coverage(ratio):
-        ends = np.array([statistics.corrected_interval(values, ratio, (-1, 1)) for values in seen])
+        ends = np.array([intervals.corrected_interval(values, ratio, (-1, 1)) for values in seen])
         return np.mean((ends[:, 0] <= true.mean()) & (true.mean() <= ends[:, 1]))
 
     assert coverage(30 / 120) >= 0.94 > coverage(0)

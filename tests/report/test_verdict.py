@@ -15,7 +15,7 @@ from test_report import tables_of
 from goodsim.cli import workflow
 from goodsim.cli.comparing import _fit_command
 from goodsim.cli.main import app
-from goodsim.report.roc import roc_figures
+from goodsim.report.figures.roc import roc_figures
 from goodsim.report.verdict import usual_classifier, verdict
 from goodsim.support.errors import InputError
 

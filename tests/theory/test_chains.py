@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from problems import words
 
 from goodsim import GESL, LMNN, SLLC, SparseLinearClassifier, theory
-from goodsim.studies.bounds import SllcSetting
-from goodsim.studies.certificates import chain
-from goodsim.studies.planted import planted
+from goodsim.papers.bounds.study import SllcSetting
+from goodsim.papers.certificates.study import chain
+from goodsim.papers.goodness.planted import planted
 from goodsim.support.errors import InputError
 
 

@@ -3,9 +3,11 @@
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import Field, create_model
 
+from goodsim.protocol.migrations import current_manifest
 from goodsim.protocol.records import FORMAT_VERSION
+from goodsim.protocol.study_kinds import study_kinds
 from goodsim.report.reading.damage import Stored, damaged, read_json, require
 from goodsim.support.errors import InputError
 
@@ -52,29 +54,13 @@ class _Manifest(Stored):
     n_records: int
     skipped: list[str] = []
     code_roots: list[str] = []
-    reference: list[str] | None = None
+    reference: list[str] = []
     lead_with: dict[str, str] = {}
-    metrics: dict[str, _Metric] | None = None
+    metrics: dict[str, _Metric] = {}
     predicts_numbers: bool = False
     datasets: dict[str, _Dataset]
     methods: dict[str, _Method]
     studies: dict[str, _Study]
-
-
-class _Sweep(Stored):
-    vary: str
-
-
-class _Certificates(Stored):
-    methods: dict[str, _Labelled] = {}
-
-
-class _SampleSizes(Stored):
-    gamma: float
-    tau: float
-
-
-_PARAMS: dict[str, type[Stored]] = {"sweep": _Sweep, "certificates": _Certificates, "sample-sizes": _SampleSizes}
 
 
 def read_manifest(path: Path) -> dict[str, Any]:
@@ -86,10 +72,13 @@ def read_manifest(path: Path) -> dict[str, Any]:
             f"reads up to {FORMAT_VERSION}. Upgrade goodsim."
         )
     require(_Manifest, manifest, path)
-    if "accuracy" in (metrics := manifest.get("metrics") or {}) and not metrics["accuracy"]["is_share"]:
+    manifest = current_manifest(manifest)
+    if "accuracy" in (metrics := manifest["metrics"]) and not metrics["accuracy"]["is_share"]:
         raise damaged(path, "key metrics.accuracy.is_share", "accuracy is a share")
     if manifest.get("predicts_numbers") and not metrics:
         raise damaged(path, "key metrics", "a regression lists its scores here")
     for name, study in manifest["studies"].items():
-        require(_PARAMS.get(study["kind"], Stored), study["params"], path, "studies", name, "params")
+        if kind := study_kinds().get(study["kind"]):
+            shape = create_model("Params", __base__=Stored, **kind.params)
+            require(shape, study["params"], path, "studies", name, "params")
     return manifest

@@ -10,9 +10,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from goodsim.protocol.migrations import current_runs
 from goodsim.protocol.records import LEADING
-from goodsim.report.metrics import Metric, metrics_of
+from goodsim.protocol.study_kinds import SCORED, study_kinds
 from goodsim.report.reading.damage import damaged, read_text
+from goodsim.report.reading.metrics import Metric, metrics_of
 
 _NAMES = ("dataset", "method", "classifier", "setting", "status")
 _DIGESTS = ("data_digest", "split_digest", "code_digest")
@@ -21,39 +23,6 @@ _WHOLE = ("seed", "n_train", "n_test", "unconverged_fits", "trials", "failures",
 _AMOUNTS = ("n_landmarks", "kernel_evaluations", "seconds", "predict_seconds")
 _STATUSES = ("ok", "unconverged", "failed")
 _LARGEST_COUNT = 1e15
-_SCORED = ("accuracy", "n_train", "n_test")
-_BOUND = ("n_train", "empirical_loss", "held_out_loss")
-_GROWTH = ("swept", "target_error")
-_CLUSTERED = ("accuracy", "curve", "pruning_error", "one_cluster_error", "unseparated", "unattracted")
-
-#: For each kind of study, the columns that a finished row fills, and those that it may leave empty.
-_STUDY_COLUMNS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
-    "agreement": ((), ("objective_gap",)),
-    "averaging": (("accuracy",), ()),
-    "certificates": (("accuracy", "bound"), ("published_bound", "published_size")),
-    "clusterings": (_CLUSTERED, ("stable",)),
-    "condensing": ((*_SCORED, "n_landmarks"), ("bound",)),
-    "coverage": (("n_train", "bound", "delta", "truth", "trials", "failures"), ()),
-    "gesl-bound": (_BOUND, ("bound", "published_bound")),
-    "goodness": (("accuracy", "curve"), ()),
-    "indefinite": (("accuracy", "curve"), ("asymmetry", "negative_share")),
-    "kernel-margin": (("swept",), ("l1_margin",)),
-    "online": (("swept",), ("objective_gap",)),
-    "parities": (_GROWTH, ("labels_needed",)),
-    "planted-clusters": (_CLUSTERED, ("stable",)),
-    "sample-sizes": (("swept",), ("bound",)),
-    "sllc-bound": ((*_BOUND, "accuracy"), ("bound", "published_bound")),
-    "sllc-variants": (("accuracy", "curve"), ("n_features",)),
-    "stability": (("trials", "largest_move", "kappa", "published_kappa"), ()),
-    "sweep": ((*_SCORED, "swept", "curve"), ()),
-    "two-views": (("accuracy", "n_landmarks", "n_features", "n_landmark_features", "retrieval"), ()),
-    "useless-similarities": (_GROWTH, ("labels_needed",)),
-}
-_STUDY_PARAMETERS = {
-    "gesl-bound": ("beta", "eta"),
-    "sllc-bound": ("beta", "gamma"),
-    "stability": ("beta", "gamma", "tau"),
-}
 
 
 @dataclass(frozen=True)
@@ -87,17 +56,14 @@ def read_runs(path: Path, manifest: dict[str, Any]) -> pd.DataFrame:
         if metric.column not in sheet.cells or metric.column in (*_TEXT, *_WHOLE, "constant"):
             cause = f"no column of scores is named {metric.column}, which manifest.json lists under metrics"
             raise damaged(path, "line 1", cause)
-    if "study" not in sheet.cells:
-        sheet.cells["study"] = None
-    runs = _typed(sheet, metrics)
+    runs, kinds = current_runs(_typed(sheet, metrics)), study_kinds()
     _check_names(sheet, runs, manifest)
     _check_scores(sheet, runs, metrics)
     for name, study in manifest["studies"].items():
-        if len(rows := runs[runs["study"] == name]):
-            filled, optional = _STUDY_COLUMNS.get(study["kind"], ((), ()))
-            _check_filled(sheet, rows, filled)
-            _check_parameters(sheet, rows, _STUDY_PARAMETERS.get(study["kind"], ()))
-            runs = runs.assign(**{column: np.nan for column in (*filled, *optional) if column not in runs})
+        if len(rows := runs[runs["study"] == name]) and (kind := kinds.get(study["kind"])):
+            _check_filled(sheet, rows, kind.filled)
+            _check_parameters(sheet, rows, kind.parameters)
+            runs = runs.assign(**{column: np.nan for column in (*kind.filled, *kind.optional) if column not in runs})
     return runs.reset_index(drop=True)
 
 
@@ -121,7 +87,7 @@ def _read_sheet(path: Path) -> _Sheet:
 
 
 def _typed(sheet: _Sheet, metrics: list[Metric]) -> pd.DataFrame:
-    studied = [column for filled, optional in _STUDY_COLUMNS.values() for column in (*filled, *optional)]
+    studied = [column for kind in study_kinds().values() for column in (*kind.filled, *kind.optional)]
     numeric = {*LEADING, *_WHOLE, *_AMOUNTS, *studied, *(metric.column for metric in metrics)}
     runs = sheet.cells.copy()
     for column, cells in sheet.cells.drop(columns=list(_TEXT), errors="ignore").items():
@@ -163,7 +129,7 @@ def _check_names(sheet: _Sheet, runs: pd.DataFrame, manifest: dict[str, Any]) ->
 
 def _check_scores(sheet: _Sheet, runs: pd.DataFrame, metrics: list[Metric]) -> None:
     main = runs[runs["setting"] == "main"]
-    _check_filled(sheet, main, _SCORED if any(one.column == "accuracy" for one in metrics) else ("n_train", "n_test"))
+    _check_filled(sheet, main, SCORED if any(one.column == "accuracy" for one in metrics) else ("n_train", "n_test"))
     _check_parameters(sheet, main, ())
     unexplained = main[(main["status"] != "failed") & main["message"].isna()]
     for metric in metrics:

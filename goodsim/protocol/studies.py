@@ -1,0 +1,64 @@
+"""Studies: runs beside the main tables. Each kind is a model of its parameters, with a `run` method for one seed."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Protocol
+
+from pydantic import Field, ValidationError
+
+from goodsim.data.spec import SplitPolicy
+from goodsim.protocol.records import Record
+from goodsim.protocol.study_kinds import Study, study_kinds
+from goodsim.support.errors import InputError
+from goodsim.support.faults import describe_fault, suggestion
+from goodsim.support.imports import resolve
+from goodsim.support.model import Strict
+
+if TYPE_CHECKING:
+    from goodsim.data.examples import Examples
+
+Share = Annotated[float, Field(gt=0, lt=1)]
+
+
+class StudyRun(Protocol):
+    """What a procedure is told. `examples` and `policy` are there if it takes a data set."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def solver(self) -> str: ...
+
+    @property
+    def examples(self) -> "Examples": ...
+
+    @property
+    def policy(self) -> SplitPolicy: ...
+
+
+class Procedure(Strict):
+    #: The kinds of data set that it takes; none if it makes its own data.
+    takes: ClassVar[tuple[str, ...]] = ()
+
+    def run(self, job: StudyRun, seed: int) -> Iterator[Record]:
+        raise NotImplementedError
+
+
+def status_of(*estimators: Any) -> str:
+    reports = [estimator.convergence_ for estimator in estimators if hasattr(estimator, "convergence_")]
+    return "ok" if all(report.converged for report in reports) else "unconverged"
+
+
+def procedure_name(name: str, study: Study) -> str:
+    if study.kind not in (kinds := study_kinds()):
+        raise InputError(f'config, studies.{name}.kind: "{study.kind}" is unknown. {suggestion(study.kind, kinds)}')
+    return kinds[study.kind].procedure
+
+
+def procedure_for(name: str, study: Study) -> Procedure:
+    model = resolve(procedure_name(name, study))
+    try:
+        return model.model_validate(study.params)
+    except ValidationError as error:
+        raise InputError(
+            "\n".join(describe_fault(fault, ("studies", name, "params"), model) for fault in error.errors())
+        ) from None

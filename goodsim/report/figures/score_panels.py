@@ -1,0 +1,193 @@
+"""A panel for each data set, with each method's score against its size or cost."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from math import isnan
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
+
+from goodsim.report.figures.footer import add_footer, wrapped
+from goodsim.report.figures.panel_scale import UNCOUNTED, PanelScale
+from goodsim.report.figures.style import (
+    COLUMN_WIDTH,
+    PAGE_WIDTH,
+    aside,
+    marker,
+    method_colour,
+    new_figure,
+    plain,
+)
+from goodsim.report.reading.metrics import ACCURACY
+from goodsim.report.results import Results
+from goodsim.report.statistics.scores import Score, by_dataset, svm_contests
+from goodsim.report.tables.names import method_name
+
+_CROWD = 6  # more methods than this need larger panels
+_MOST_LARGE = 12  # panels; more must be small to fit on a page
+_Y_LABELS = 0.4  # inches of a panel's width
+_COST = "kernel_evaluations"
+_TAIL: dict[str, Any] = {"linestyle": ":", "linewidth": 0.7, "marker": "|", "markevery": [1], "markersize": 4}
+_FLOOR: dict[str, Any] = {"color": "0.65", "linewidth": 0.7, "linestyle": "--"}
+_WITH_KPCA = "to the cost with its KPCA"
+_KEYS = {
+    _WITH_KPCA: Line2D([], [], color="0.3", linestyle=":", linewidth=0.7),
+    "λ path": Line2D([], [], color="0.3", linewidth=0.7),
+    "commonest training class": Line2D([], [], **_FLOOR),
+    "mean": Line2D([], [], **_FLOOR),
+    "flagged in the tables": Line2D([], [], color="0.3", linestyle="", marker="o", markersize=4, fillstyle="none"),
+}
+
+
+def panel_scores(results: Results) -> list[list[Score]]:
+    """k-NN keeps every training row, so it is shown only for a method that has no other classifier."""
+    panels = []
+    for rivals in by_dataset(results).values():
+        sparse = {score.method for score in rivals if score.classifier != "knn"}
+        shown = (score for score in rivals if score.classifier != "knn" or score.method not in sparse)
+        panels.append([score for score in shown if len(score.values)])
+    return [panel for panel in panels if panel]
+
+
+def score_panels(
+    results: Results,
+    panels: list[list[Score]],
+    column: str,
+    column_label: str,
+    *,
+    path_of: Callable[[Score], np.ndarray] = lambda _: np.zeros((0, 2)),
+) -> Figure:
+    """Each score is a point with its interval, at its mean of `column`. `path_of` adds a curve to a point."""
+    drawn = [score for panel in panels for score in panel if not score.is_largest_class]
+    names = {score: plain(method_name(results, score, drawn)) for score in drawn}
+    styles: dict[str, dict[str, Any]] = {}
+    for score, name in names.items():
+        if name not in styles:
+            styles[name] = {"color": method_colour(results, score.method), "marker": marker(len(styles))}
+    n_columns, width, height = _grid(panels)
+    figure, axes = new_figure(len(panels), n_columns=n_columns, width=width, height=height, extra=0.2)
+    used = set()
+    for axis, panel in zip(axes, panels, strict=True):
+        points = {score: styles[names[score]] for score in panel if score in names}
+        used |= _draw_points(axis, points, column, path_of, width / n_columns - _Y_LABELS)
+        used |= _frame(results, axis, panel, width / n_columns - _Y_LABELS)
+    for axis in axes[-n_columns:]:
+        axis.set_xlabel(column_label)
+    figure.supylabel(plain(results.metric.axis_label), fontsize=7)
+    keys = {name: Line2D([], [], linestyle="", markersize=4, **style) for name, style in styles.items()}
+    keys |= {label: key for label, key in _KEYS.items() if label in used}
+    add_footer(figure, keys, _note(drawn, column, used))
+    return figure
+
+
+def _grid(panels: list[list[Score]]) -> tuple[int, float, float]:
+    """Panels abreast, the figure's width and a row's height."""
+    is_crowded = max(sum(not score.is_largest_class for score in panel) for panel in panels) > _CROWD
+    if len(panels) == 1:
+        return 1, COLUMN_WIDTH, 2.1
+    if len(panels) > _MOST_LARGE:
+        return 4, PAGE_WIDTH, 1.2
+    if len(panels) <= 3 or is_crowded:
+        return min(3, len(panels)), PAGE_WIDTH, 1.9
+    return 3 if len(panels) in (5, 6, 9) else 4, PAGE_WIDTH, 1.6
+
+
+def _draw_points(
+    axis: Axes,
+    points: dict[Score, dict[str, Any]],
+    column: str,
+    path_of: Callable[[Score], np.ndarray],
+    width: float,
+) -> set[str]:
+    """Returns the keys that the legend needs for them."""
+    uncounted = [score for score in points if isnan(score.mean(column))]
+    costs = {score: cost for score in points if (cost := score.mean(_COST)) > score.mean(column)}
+    scale = PanelScale.of([*(score.mean(column) for score in points), *costs.values()], len(uncounted))
+    scale.draw(axis, most_ticks=4 if width < 1.6 else 5)
+    places = [
+        scale.slot(uncounted.index(score)) if score in uncounted else scale.place(score.mean(column))
+        for score in points
+    ]
+    used = set()
+    for (score, style), place, steps in zip(points.items(), places, scale.steps_aside(places, width), strict=True):
+        unit, colour, beside = score.metric.scale, style["color"], aside(axis, steps)
+        level, face = unit * score.value, "white" if score.trouble else colour
+        axis.plot([place] * 2, unit * np.array(score.interval), color=colour, linewidth=0.6, transform=beside)
+        axis.plot(place, level, markersize=3.8, mew=0.6, mfc=face, zorder=3, transform=beside, **style)
+        if score in costs:
+            axis.plot([place, costs[score]], [level] * 2, color=colour, **_TAIL)
+            used.add(_WITH_KPCA)
+        if len(path := path_of(score)):
+            (line,) = axis.plot(path[:, 0], unit * path[:, 1], color=colour, linewidth=0.7, alpha=0.6, zorder=1)
+            line.set_clip_box(scale.box(axis))
+            used.add("λ path")
+        if score.trouble:
+            used.add("flagged in the tables")
+        if steps:
+            used.add("aside")
+    return used
+
+
+def _frame(results: Results, axis: Axes, panel: list[Score], width: float) -> set[str]:
+    """The range is that of the methods that learn. The largest class and the start of a path would flatten them."""
+    metric, used = panel[0].metric, set()
+    learners = [score for score in panel if not score.is_largest_class] or panel
+    ends = [end for score in learners for end in (score.value, *score.interval)]
+    low, high = np.nanmin(ends), np.nanmax(ends)
+    margin = max(0.08 * (high - low), 0.002 * (metric.is_share or max(abs(low), abs(high)) or 1))
+    axis.set_ylim(metric.scale * (low - margin), metric.scale * min(high + margin, metric.limits[1] + margin / 2))
+    axis.yaxis.set_inverted(False)  # an error's scale is negative
+    axis.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10], min_n_ticks=3))
+    axis.grid(axis="y", color="0.9", linewidth=0.4)
+    axis.set_axisbelow(True)
+    title = wrapped(plain(results.label("datasets", panel[0].dataset)), width, 7)
+    for score in panel:
+        if score.is_largest_class:
+            guess = "guessing the mean" if results.guess == "mean" else results.guess
+            title += f"\n({guess}: {metric.text(score.value)})"
+            if low - margin < score.value < high + margin:
+                axis.axhline(metric.scale * score.value, zorder=1, **_FLOOR)
+                used.add(results.guess)
+    axis.set_title(title, pad=3)
+    return used
+
+
+def _note(drawn: list[Score], column: str, used: set[str]) -> str:
+    has_interval = [not isnan(score.interval[0]) for score in drawn]
+    sentences = {
+        "Bars are 95% intervals; the tables have the paired differences.": any(has_interval),
+        "Where there is no bar, the splits give no interval.": not all(has_interval),
+        "A dotted line ends at all the kernel evaluations for one prediction.": _WITH_KPCA in used,
+        f"{UNCOUNTED}: methods without this count.": any(isnan(score.mean(column)) for score in drawn),
+        "Points of equal or nearly equal count are moved slightly apart.": "aside" in used,
+    }
+    return " ".join(sentence for sentence, applies in sentences.items() if applies)
+
+
+def sparsity_figure(results: Results) -> Iterator[tuple[str, Figure]]:
+    if panels := panel_scores(results):
+        yield "accuracy-sparsity", score_panels(results, panels, "n_landmarks", "landmarks")
+
+
+def frontier_figure(results: Results) -> Iterator[tuple[str, Figure]]:
+    if panels := [rivals for _, rivals in svm_contests(results)]:
+        path_of = partial(_mean_path, results)
+        yield "frontier", score_panels(results, panels, "kernel_evaluations", "kernel evaluations", path_of=path_of)
+
+
+def _mean_path(results: Results, score: Score) -> np.ndarray:
+    """Kernel evaluations and accuracy along λ, as means over the splits. A path records no other metric."""
+    wanted = (score.dataset, score.method, score.classifier, "main")
+    paths = [
+        entry["path"]
+        for entry in results.details
+        if entry.get("path") and (entry["dataset"], entry["method"], entry["classifier"], entry["setting"]) == wanted
+    ]
+    if not paths or score.metric.column != ACCURACY.column:
+        return np.zeros((0, 2))
+    means = np.array(paths, dtype=float).mean(axis=0)[:, 1:]
+    return means[means[:, 0] >= 1]

@@ -1,0 +1,106 @@
+"""Each method's score, and its paired difference from the reference of its data set."""
+
+from collections.abc import Iterator
+
+from goodsim.report.reading.metrics import Metric
+from goodsim.report.results import Results
+from goodsim.report.statistics.scores import (
+    READINGS,
+    Difference,
+    by_method,
+    difference,
+    reference_of,
+    shortfall,
+)
+from goodsim.report.tables.names import crossed, footnotes, name_columns, names_of
+from goodsim.report.tables.render import ReportTable, count, with_notes
+
+DIFFERENCE_COLUMNS = ["Difference", "Difference low", "Difference high"]
+
+
+def scores_table(results: Results) -> Iterator[ReportTable]:
+    """The first metric with its spread, as a paper would print it. Its CSV has a row for each cell."""
+    metric, cells, rows, notes = results.metric, {}, [], []
+    datasets = by_method(results)
+    for dataset, rivals in datasets.items():
+        for score in rivals:
+            mean, spread = metric.text(score.value), metric.spread(float(score.values.std()))
+            notes.append(score.trouble + shortfall(score, rivals))
+            cells[score.method, dataset] = ((f"{mean} ± {spread}" if spread else mean) + notes[-1]).strip()
+            rows.append([*names_of(results, score), str(len(score.values)), mean, spread])
+    if rows:
+        title = f"Test {metric.phrase}{' in %' * metric.is_share}: mean ± standard deviation over the splits"
+        header = [*name_columns(results), "Splits", metric.heading, "Standard deviation"]
+        yield ReportTable(
+            "scores",
+            title,
+            *crossed(results, cells),
+            " ".join(footnotes(results, [score for rivals in datasets.values() for score in rivals])),
+            numbers=with_notes(ReportTable("scores", title, header, rows), notes),
+        )
+
+
+def differences_table(results: Results) -> Iterator[ReportTable]:
+    """Methods against data sets, to be quoted. Its CSV has a row for each cell."""
+    metric, datasets = results.metric, by_method(results)
+    shown = [score for rivals in datasets.values() for score in rivals]
+    cells, rows, notes, found = {}, [], [], []
+    for dataset, rivals in datasets.items():
+        reference = reference_of(results, rivals)
+        for score in rivals:
+            paired = difference(results, score, reference)
+            text = f"reference: {metric.text(score.value)}" if score is reference else _compact(metric, paired)
+            cells[score.method, dataset] = (text + score.trouble + paired.caveats).strip()
+            if score is not reference:
+                rows.append([
+                    *names_of(results, score), results.label("methods", reference.method), str(paired.n_splits),
+                    count(score.mean("n_train")), count(reference.mean("n_train")), *paired.cells(metric),
+                ])  # fmt: skip
+                notes.append(score.trouble + paired.caveats + reference.trouble.replace("[", "[reference: "))
+                found.append(paired)
+    if rows:
+        title = f"Test {metric.phrase} minus the reference's{', in points' * metric.is_share} (95% interval)"
+        if metric.is_loss:
+            title = f"The reference's test {metric.phrase} minus each method's: positive is better (95% interval)"
+        header = [
+            *name_columns(results), "Reference", "Shared splits", "Labels", "Reference's labels", *DIFFERENCE_COLUMNS,
+        ]  # fmt: skip
+        yield ReportTable(
+            "differences",
+            title,
+            *crossed(results, cells),
+            " ".join([*interval_notes(found), *footnotes(results, shown)]),
+            numbers=with_notes(ReportTable("differences", title, header, rows), notes),
+        )
+
+
+def _compact(metric: Metric, paired: Difference) -> str:
+    mean, low, high = paired.cells(metric)
+    return f"{mean} ({low}, {high})" if low else mean
+
+
+def interval_notes(found: list[Difference]) -> list[str]:
+    notes = ["Differences are paired on the same splits. An interval that holds 0 does not show that two are equal."]
+    if any(paired.n_splits and paired.interval[0] != paired.interval[0] for paired in found):
+        notes.append("Where an interval is missing, the splits give no sound one.")
+    if any("labels against" in paired.caveats for paired in found):
+        notes.append("A difference between methods with unequal labels is partly due to the labels.")
+    return notes
+
+
+def repeats_table(results: Results) -> Iterator[ReportTable]:
+    rows = []
+    for score in (score for rivals in by_method(results).values() for score in rivals if len(score.readings) > 1):
+        figures = (
+            (score.metric.text(score.mean(score.metric.column + suffix)), count(score.mean(f"n_test{suffix}")))
+            for suffix in score.readings
+        )
+        rows.append([*names_of(results, score), *(cell for pair in figures for cell in pair)])
+    heading = results.metric.heading
+    header = [cell for reading in READINGS for cell in (f"{heading} if {reading}", f"Test rows if {reading}")]
+    note = (
+        "If repeated rows are separate observations, random test rows count. If they are copies, one row counts "
+        "of each set that training did not see. Set split.independent_rows if you know that they are observations."
+    )
+    title = f"Test {results.metric.phrase} under both readings of repeated rows"
+    yield ReportTable("repeats", title, [*name_columns(results), *header], rows, note, 3)
