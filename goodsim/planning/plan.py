@@ -11,7 +11,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from goodsim import __version__
-from goodsim.data.spec import DEFAULT_TASK, Source
+from goodsim.data.spec import DEFAULT_TASK, Source, roles_beside
 from goodsim.data.tasks import Task, task_named, task_of
 from goodsim.planning import estimates
 from goodsim.planning.code import code_fields, dataset_code, estimators_in, method_code
@@ -85,6 +85,8 @@ class Plan:
                     download = self._download(source, name)
                     paths[role] = download.target
                     markers.append(download.marker)
+                    if copy := _unpinned_copy(source, download.mirror):
+                        contents[download.target] = file_sha256(copy)
                 else:
                     paths[role] = Path(source.path).expanduser()
                     contents[paths[role]] = _local_digest(paths[role], source, f"datasets.{name}")
@@ -102,16 +104,19 @@ class Plan:
                 **code_fields(dataset_code(dataset)),
             )
             described = dataset.model_dump(mode="json", exclude=_COSMETIC)
-            digest = short_digest(described, [*contents.values()], job.sources, job.code_digest)
+            digest = short_digest(described, [*contents.values()], [*map(str, markers)], job.sources, job.code_digest)
             self._data_jobs[name] = self._written(job, self._reads.current(WORK / "fits" / f"{name}.{digest}")), job
         return self._data_jobs[name]
 
     def _download(self, source: Source, dataset: str) -> DownloadJob:
-        folder = WORK / "downloads" / short_digest(source.model_dump())
+        mirror = folder_for(source, self.config.supplied, self.config.mirror)
+        copies = [copy, roles_beside(copy)] if (copy := _unpinned_copy(source, mirror)) else []
+        contents = [file_sha256(path) for path in copies if path.is_file()]
+        folder = WORK / "downloads" / short_digest(source.model_dump(), *contents)
         job = DownloadJob(
             source=source,
             target=folder / "data" / PurePosixPath(source.mirror_name).name,
-            mirror=folder_for(source, self.config.supplied, self.config.mirror),
+            mirror=mirror,
             settings=self.config.downloads,
             needed_by=[],
             flags=self._flags,
@@ -290,10 +295,16 @@ def _local_digest(path: Path, source: Source, place: str) -> str:
     return file_sha256(path)
 
 
+def _unpinned_copy(source: Source, mirror: Path | None) -> Path | None:
+    """A copy that no checksum pins may be replaced at any time, so its content names the jobs that read it."""
+    return copy if mirror and not source.sha256 and (copy := mirror / source.mirror_name).is_file() else None
+
+
 def _forget_if_changed(download: DownloadJob) -> None:
-    """Have a file fetched again if it was deleted or damaged after it was checked."""
-    if download.marker.is_file() and (
-        not download.target.is_file() or file_sha256(download.target) != download.marker.read_text()
+    """Have a file fetched again if it was deleted or damaged after it was checked, or is not the mirror's."""
+    files = filter(None, [download.target, _unpinned_copy(download.source, download.mirror)])
+    if download.marker.is_file() and not all(
+        path.is_file() and file_sha256(path) == download.marker.read_text() for path in files
     ):
         download.target.unlink(missing_ok=True)
         download.marker.unlink()

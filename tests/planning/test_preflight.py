@@ -9,6 +9,7 @@ import pytest
 from servers import BODY, serving
 from snakemake.cli import get_argument_parser, parse_config
 
+from goodsim.cli import steps
 from goodsim.data.sources.download import fetch
 from goodsim.planning import config
 from goodsim.planning.plan import Plan
@@ -84,6 +85,24 @@ def test_supplied_files_are_checked_and_taken_and_the_rest_are_downloaded(hosts,
         fetch(job.source, job.target, job.mirror, job.settings)
     assert [job.target.read_bytes() for job in jobs] == [b"1 1:1\n", b"1 1:2\n", BODY]
     assert asked == ["/a", "/a"]
+
+
+@pytest.mark.parametrize("key", ["supplied", "mirror"])
+def test_a_replaced_copy_with_no_checksum_is_taken_anew_and_putting_it_back_finds_the_old_fits(hosts, tmp_path, key):
+    (folder := tmp_path / "copies" / "in").mkdir(parents=True)
+
+    def fetched(content):
+        (folder / "a").write_bytes(content)
+        plan = started(hosts[0], {key: "copies", "skip": ["unwanted", "b", "c"]})
+        (job,) = plan.downloads.values()
+        steps.download(job.marker)
+        plan.data_jobs["a"].require_unchanged()
+        assert job.target.read_bytes() == content
+        return plan.batches
+
+    first = fetched(BODY)
+    assert set(fetched(BODY.replace(b"4", b"9"))).isdisjoint(first)
+    assert fetched(BODY) == first
 
 
 @pytest.mark.skipif(not shutil.which("make"), reason="needs make")
