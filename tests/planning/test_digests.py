@@ -14,9 +14,10 @@ from studies import OWN_CODE
 from goodsim.cli import steps
 from goodsim.planning import digests
 from goodsim.planning.config import parse_config
-from goodsim.planning.jobs import DataJob, FitJob, StudyJob
+from goodsim.planning.jobs import DataJob, FitJob, StudyJob, splits_of
 from goodsim.planning.plan import Plan
 from goodsim.planning.running import fit_batch
+from goodsim.support.errors import InputError
 from goodsim.support.syntax import syntax_of
 
 SHIPPED = raw_config()
@@ -80,6 +81,21 @@ def test_a_studys_tables_are_in_the_reports_digest_and_in_no_jobs(renamed_by):
     fitting, report = digests_now()
     assert renamed_by("papers/bounds/report.py", lambda text: text + "EDITED = True\n") == set()
     assert digests_now()[0] == fitting and digests_now()[1] != report
+
+
+def test_a_job_that_was_planned_before_an_edit_does_not_run_after_it(renamed_by):
+    (batch,) = planned(["rings"], ["itml"])
+    renamed_by("solvers/itml.py", lambda text: text + "EDITED = True\n")
+    with pytest.raises(InputError, match="planned for other code"):
+        steps.fit(splits_of(batch), batch)
+
+
+@pytest.mark.parametrize("library", ["numpy", "pandas", "pyarrow"])
+def test_another_version_of_a_library_refits(monkeypatch, library):
+    before = planned(["rings"], ["ki"])
+    assert library in digests.library_versions()
+    monkeypatch.setitem(digests.library_versions(), library, "0")
+    assert planned(["rings"], ["ki"]) != before
 
 
 def test_comments_docstrings_and_layout_refit_nothing(renamed_by):
