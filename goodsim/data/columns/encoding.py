@@ -1,23 +1,39 @@
-"""From the columns of a table to a matrix of numbers."""
+"""The one encoder of columns: from a user's table to a matrix of numbers, and back."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from itertools import accumulate, pairwise, starmap
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from goodsim.data.formats.table import Column, Table, listed, quoted, require_size
-from goodsim.data.numerals import holds_no_value, read_numbers
+from goodsim.data.formats.frames import table_of
+from goodsim.data.formats.table import Column, Table, listed, number_as_text, quoted, require_size
+from goodsim.data.numerals import MISSING, holds_no_value, read_numbers
 from goodsim.data.spellings import identity, unify
 from goodsim.support.arrays import Floats
 from goodsim.support.errors import InputError
-from goodsim.support.model import Strict
+from goodsim.support.memory import require_memory
 
 # In fewer rows, or where the training rows make it likelier, a column without one known value is ordinary.
 _FEWEST_TO_MISS = 5
 _UNLIKELY = 1e-3
 
 
-class Feature(Strict):
-    """A column of numbers, or one of categories, which gives a 0/1 feature for each."""
+class Slot(NamedTuple):
+    """What a column of the matrix stands for: a `part` of the user's `column`, and the `category` that it marks."""
+
+    column: str
+    part: str = "value"
+    category: str | None = None
+
+
+@dataclass(frozen=True)
+class Feature:
+    """A column of numbers, or one of categories, which gives a 0/1 slot for each.
+
+    Its *values* are a float for each row: the number or the category's place, and NaN for a gap.
+    """
 
     name: str
     categories: list[str] | None = None
@@ -25,66 +41,180 @@ class Feature(Strict):
     #: The share of the training rows in which it told nothing: a gap, or a category that no other row has.
     blank_share: float = 0.0
 
+    @property
+    def slots(self) -> list[Slot]:
+        return [Slot(self.name, "value", one) for one in ([None] if self.categories is None else self.categories)]
 
-def expanded(features: list[Feature]) -> list[tuple[str, str | None]]:
-    """For each column of X, its name in the file and the category that it marks, if any."""
-    return [
-        (one.name, category) for one in features for category in ([None] if one.categories is None else one.categories)
-    ]
+    def block(self, values: Floats) -> np.ndarray:
+        """Its columns of the matrix."""
+        return values[:, None] if self.categories is None else values[:, None] == np.arange(len(self.categories))
+
+    def values(self, block: Floats) -> Floats:
+        """The reverse of `block`."""
+        if self.categories is None:
+            return block[:, 0]
+        return np.where(block.any(axis=1), block @ np.arange(block.shape[1]), np.nan)
+
+    def learnt_from(self, values: Floats) -> Self:
+        """Without the categories that none of these rows has, and with how often they leave it blank."""
+        known = values[~np.isnan(values)]
+        if self.categories is None:
+            n_telling = len(known) if len(known) and np.ptp(known) else 0  # a constant is no loss
+            return replace(self, blank_share=1 - n_telling / len(values))
+        sizes = np.bincount(known.astype(int), minlength=len(self.categories))
+        seen = [category for category, size in zip(self.categories, sizes, strict=True) if size]
+        return replace(self, categories=seen, blank_share=1 - float(sizes[sizes > 1].sum()) / len(values))
+
+    def recoded(self, values: Floats, source: "Feature") -> Floats:
+        """From the values of the feature that this one was learnt from."""
+        if self.categories is None or source.categories is None:
+            return values
+        return np.append(self.places(source.categories), np.nan)[np.nan_to_num(values, nan=-1).astype(int)]
+
+    def places(self, cells: Iterable[str]) -> Floats:
+        places = {category: place for place, category in enumerate(self.categories or ())}
+        return np.array([places.get(cell, np.nan) for cell in cells], dtype=float)
 
 
-def encode(table: Table, features: list[Feature], missing: Collection[str]) -> Floats:
-    """A matrix of numbers with NaN for gaps."""
-    names = [feature.name for feature in features]
-    require_size(table.path, len(table), len(expanded(features)), bytes_per_cell=24)
-    columns = {name: table.named(name) for name in names}
-    if absent := [name for name, column in columns.items() if column.name != name and column.name in columns]:
-        raise InputError(f"{table.path}: there is no column {quoted(absent[0])}, only one in another case. Add it.")
-    if table.format == "libsvm" and (extra := [c.name for c in table.columns[:-1] if c.name not in columns]):
-        table.notify(f"the indices {listed(extra)} are not features of the training file, and were left out.")
-    numeric = [feature.name for feature in features if feature.categories is None]
-    blocks = dict(zip(numeric, read_numbers(table, [columns[name] for name in numeric], missing), strict=True))
-    if gaps := {name: count for name, values in blocks.items() if (count := int(np.isnan(values).sum()))}:
-        table.notify(f"{sum(gaps.values())} missing cell(s) in {listed(list(gaps))} get the training rows' median.")
-    for feature in features:
-        if feature.categories is not None:
-            blocks[feature.name] = _indicators(table, columns[feature.name], feature, missing)
-    return np.ascontiguousarray(np.column_stack([blocks[name] for name in names]))
+@dataclass(frozen=True)
+class ColumnEncoder:
+    """It has a feature for each of the user's columns, and each feature has a span of the matrix."""
+
+    features: list[Feature]
+    missing: list[str] = field(default_factory=lambda: list(MISSING))
+    #: Whether the columns had no names, and are known by their numbers from 0.
+    is_numbered: bool = False
+    #: Whether an array is a matrix that it has made, as in a model of `goodsim fit`, and not the user's columns.
+    takes_encoded: bool = False
+
+    @property
+    def names(self) -> list[Any]:
+        return list(range(len(self.features))) if self.is_numbered else [feature.name for feature in self.features]
+
+    @property
+    def categories(self) -> list[list[str] | None]:
+        return [feature.categories for feature in self.features]
+
+    @property
+    def slots(self) -> list[Slot]:
+        return [slot for feature in self.features for slot in feature.slots]
+
+    @property
+    def spans(self) -> list[slice]:
+        return list(starmap(slice, pairwise(accumulate((len(one.slots) for one in self.features), initial=0))))
+
+    @property
+    def indicators(self) -> tuple[int, ...]:
+        """The columns of the matrix that mark something with 0 or 1."""
+        return tuple(place for place, slot in enumerate(self.slots) if slot.category is not None)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether the matrix has the user's columns as they are."""
+        return all(feature.categories is None for feature in self.features)
+
+    def encode(self, table: Table | np.ndarray) -> Floats:
+        """The matrix, in the user's units, with NaN for the gaps among numbers. Columns are matched by name."""
+        if isinstance(table, np.ndarray):
+            if not (self.takes_encoded or self.is_plain):
+                return self.encode(table_of(table, [feature.name for feature in self.features]))
+            if (is_infinite := np.isinf(matrix := np.asarray(table, dtype=float))).any():
+                row, place = np.argwhere(is_infinite)[0]
+                raise InputError(f"X, row {row}, column {place}: it holds infinity. Use NaN for a gap.")
+            return matrix
+        if table.is_file:
+            require_size(table.path, len(table), len(self.slots), bytes_per_cell=24)
+        else:
+            require_memory(8 * len(table) * len(self.slots), "Encoding X", "Keep fewer rows or columns.")
+            self.require_values(table)
+        return self._matrix(self._values(table), len(table))
+
+    def learnt_from(self, rows: Table | Floats) -> Self:
+        """With only what these training rows tell. They are a table, or a matrix that this encoder made."""
+        return replace(self, features=list(map(Feature.learnt_from, self.features, self._values(rows))))
+
+    def recode(self, X: Floats, source: "ColumnEncoder") -> Floats:
+        """Its own matrix, from one that was made by the encoder that it was learnt from."""
+        if self.slots == source.slots:
+            return X
+        return self._matrix(map(Feature.recoded, self.features, source._values(X), source.features), len(X))
+
+    def values(self, matrix: Floats) -> np.ndarray:
+        """Rows of the user's table: numbers as they are, and the category whose slot is highest."""
+        if self.is_plain:
+            return matrix
+        rows = np.empty((len(matrix), len(self.features)), dtype=object)
+        for k, (categories, span) in enumerate(zip(self.categories, self.spans, strict=True)):
+            if categories is None:
+                rows[:, k] = matrix[:, span.start]
+            elif categories:
+                rows[:, k] = [categories[best] for best in matrix[:, span].argmax(axis=1)]
+        return rows
+
+    def described(self, row: Floats) -> str:
+        """A row of the matrix in a line of text."""
+        return ", ".join(
+            f"{slot.column}={(number_as_text(value) or '?') if slot.category is None else slot.category}"
+            for slot, value in zip(self.slots, row.tolist(), strict=True)
+            if slot.category is None or value
+        )
+
+    def require_values(self, table: Table) -> None:
+        """Refuse a column that is wholly empty or wholly unseen, since every answer would rest on a guess."""
+        for feature in self.features:
+            if (column := table.find(feature.name)) and feature.blank_share ** len(table) <= _UNLIKELY:
+                _refuse(table, column, _why_void(column, feature, self.missing))
+
+    def _matrix(self, values: Iterable[Floats], n_rows: int) -> Floats:
+        matrix = np.empty((n_rows, len(self.slots)))
+        for feature, span, its_values in zip(self.features, self.spans, values, strict=True):
+            matrix[:, span] = feature.block(its_values)
+        return matrix
+
+    def _values(self, rows: Table | Floats) -> Iterable[Floats]:
+        if isinstance(rows, Table):
+            return self._read(rows)
+        return (feature.values(rows[:, span]) for feature, span in zip(self.features, self.spans, strict=True))
+
+    def _read(self, table: Table) -> Iterator[Floats]:
+        columns = {feature.name: table.named(feature.name) for feature in self.features}
+        if absent := [name for name, column in columns.items() if column.name != name and column.name in columns]:
+            raise InputError(f"{table.path}: there is no column {quoted(absent[0])}, only one in another case. Add it.")
+        if table.format == "libsvm" and (extra := [c.name for c in table.columns[:-1] if c.name not in columns]):
+            table.notify(f"the indices {listed(extra)} are not features of the training file, and were left out.")
+        names = [feature.name for feature in self.features if feature.categories is None]
+        numbers = dict(zip(names, read_numbers(table, [columns[name] for name in names], self.missing), strict=True))
+        if gaps := {name: count for name, values in numbers.items() if (count := int(np.isnan(values).sum()))}:
+            table.notify(f"{sum(gaps.values())} missing cell(s) in {listed(list(gaps))} get the training rows' median.")
+        for one in self.features:
+            yield numbers[one.name] if one.name in numbers else _places(table, columns[one.name], one, self.missing)
 
 
-def _indicators(table: Table, column: Column, feature: Feature, missing: Collection[str]) -> Floats:
-    categories = feature.categories or []
+def _places(table: Table, column: Column, feature: Feature, missing: Collection[str]) -> Floats:
+    if not (categories := feature.categories):
+        return np.full(len(table), np.nan)
     cells = unify(table, column, missing, feature.exact, categories)
     if unknown := sorted(set(cells) - {"", *categories}):
         table.notify(f"in column {quoted(column.name)}, {listed(unknown)} count as missing: not seen in training.")
     if n_gaps := cells.count(""):
         table.notify(f"{n_gaps} missing cell(s) in {quoted(column.name)} count as none of its categories.")
-    codes = {category: code for code, category in enumerate(categories)}
-    return (np.array([codes.get(cell, -1) for cell in cells])[:, None] == np.arange(len(categories))).astype(float)
+    return feature.places(cells)
+
+
+def expanded(features: list[Feature]) -> list[tuple[str, str | None]]:
+    return [(slot.column, slot.category) for slot in ColumnEncoder(features).slots]
+
+
+def encode(table: Table, features: list[Feature], missing: list[str]) -> Floats:
+    return ColumnEncoder(features, missing).encode(table)
 
 
 def seen_in(features: list[Feature], X: Floats) -> list[Feature]:
-    """Without the categories that none of these rows has, and with how often they leave each column blank."""
-    ends = np.cumsum([1 if one.categories is None else len(one.categories) for one in features])
-    return list(map(_seen_in, features, np.split(X, ends[:-1], axis=1)))
+    return ColumnEncoder(features).learnt_from(X).features
 
 
-def _seen_in(feature: Feature, values: Floats) -> Feature:
-    if feature.categories is None:
-        known = values[~np.isnan(values)]
-        n_telling = len(known) if len(known) and np.ptp(known) else 0  # a constant is no loss
-        return feature.model_copy(update={"blank_share": 1 - n_telling / len(values)})
-    sizes = values.sum(axis=0)
-    seen = [category for category, size in zip(feature.categories, sizes, strict=True) if size]
-    share = 1 - float(sizes[sizes > 1].sum()) / len(values)
-    return feature.model_copy(update={"categories": seen, "blank_share": share})
-
-
-def require_values(table: Table, features: list[Feature], missing: Collection[str]) -> None:
-    """Refuse a column that is wholly empty or wholly unseen, since every answer would rest on a guess."""
-    for feature in features:
-        if (column := table.find(feature.name)) and feature.blank_share ** len(table) <= _UNLIKELY:
-            _refuse(table, column, _why_void(column, feature, missing))
+def require_values(table: Table, features: list[Feature], missing: list[str]) -> None:
+    ColumnEncoder(features, missing).require_values(table)
 
 
 def require_text(table: Table, column: Column | None) -> None:
@@ -97,7 +227,8 @@ def _refuse(table: Table, column: Column, cause: str | None) -> None:
     if cause and len(table) >= _FEWEST_TO_MISS:
         raise InputError(
             f"{table.path}: the model uses column {quoted(column.name)}, which in all {len(table)} rows "
-            f"{cause}. Give it values like those of the training file, or fit again with it under --ignore."
+            f"{cause}. Give it values like those of the training rows, or fit again "
+            f"{'with it under --ignore' if table.is_file else 'without it'}."
         )
 
 

@@ -58,13 +58,16 @@ def features_of(table: Table, roles: dict[str, Role], missing: list[str], match_
 def _role(table: Table, column: Column, missing: list[str]) -> Role:
     if table.format == "libsvm":
         return "number"
-    if column.holds_floats and column is not table.columns[0] and not _ID_NAME.fullmatch(column.name):
+    is_first = column is table.columns[0] and table.format != "array"
+    if column.holds_floats and not (
+        (is_first or _ID_NAME.fullmatch(column.name)) and not (column.cells > np.floor(column.cells)).any()
+    ):
         return "empty" if np.isnan(column.cells).all() else "number"
     whole = cache(lambda cell: cell.removesuffix(".0"))  # equal cells keep sharing one string
     cells = [whole(cell) for cell in column.texts() if cell and cell not in missing]
     if not cells:
         return "empty"
-    share_distinct, is_first = len(set(cells)) / len(cells), column is table.columns[0]
+    share_distinct = len(set(cells)) / len(cells)
     are_numbers = holds_numbers(column, missing)
     are_whole = are_numbers and all(map(str.isdigit, cells))
     if _ID_NAME.fullmatch(column.name) and share_distinct > 0.5 and (are_whole or not are_numbers):

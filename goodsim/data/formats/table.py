@@ -60,8 +60,12 @@ class Table:
         return len(self.lines)
 
     @property
+    def is_file(self) -> bool:
+        return self.format not in ("frame", "array")
+
+    @property
     def unit(self) -> str:
-        return "row" if self.format in ("xlsx", "parquet", "npy", "npz", "mat") else "line"
+        return "row" if not self.is_file or self.format in ("xlsx", "parquet", "npy", "npz", "mat") else "line"
 
     @cached_property
     def ids(self) -> list[str] | None:
