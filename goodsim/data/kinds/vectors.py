@@ -1,15 +1,21 @@
 """Tables: each example is a row of numbers."""
 
+from collections.abc import Iterator
 from typing import Any, ClassVar
 
 import numpy as np
 
+from goodsim.data.columns import encoding
+from goodsim.data.columns.roles import features_of
+from goodsim.data.formats.table import Table
 from goodsim.data.kinds.base import Kind, Methods, first_item, is_row
+from goodsim.data.kinds.layout import Layout, Offer, missing_marks
 from goodsim.data.spec import Dataset
-from goodsim.support.arrays import dense
+from goodsim.support.arrays import Floats, Ints, dense
 from goodsim.support.errors import InputError
 from goodsim.support.validation import check_vectors
 
+_ENOUGH_ROWS = 5000
 _SIMILARITIES = ("ki", "sllc", "lmnn", "itml", "gaussian")
 _RIVALS = ("logistic", "rbf-svm", "nystroem", "boosting", "majority")
 _REGRESSORS = ("kar-jain", "rbf-svr", "kernel-ridge", "boosting", "ridge", "mean")
@@ -19,6 +25,9 @@ class Vectors(Kind):
     """Rows of numbers, with NaN for a gap."""
 
     has_spaces = True
+    is_one_column = False
+    cost = 1
+    most_landmarks: int | None = None
     methods: ClassVar = {
         "classes": Methods("landmarks", "sllc", ("landmarks", *_SIMILARITIES, *_RIVALS), "rbf-svm"),
         "numbers": Methods("landmarks", "kar-jain", ("landmarks", *_REGRESSORS), "rbf-svr"),
@@ -46,3 +55,40 @@ class Vectors(Kind):
 
     def content(self, X: np.ndarray) -> bytes:
         return X.tobytes()
+
+    def made_up(self, X: np.ndarray, count: int, rng: np.random.Generator) -> Floats:
+        """Within a standard deviation of each column's mean, and within its range, since a method may need that."""
+        known = np.ma.masked_invalid(X[:: 1 + len(X) // _ENOUGH_ROWS])
+        mean, spread = known.mean(axis=0), known.std(axis=0)
+        low, high = np.maximum(mean - spread, known.min(axis=0)), np.minimum(mean + spread, known.max(axis=0))
+        return np.ma.filled(low + (high - low) * rng.random((count, X.shape[1])), np.nan)
+
+    def sample(self, sides: Ints, rng: np.random.Generator) -> np.ndarray:
+        rows = rng.normal(sides[:, None] - 0.5, size=(len(sides), 4)) / 8
+        rows[-2], rows[-1] = 0, 2
+        return rows
+
+    def layout(self, offer: Offer) -> Layout:
+        table, dataset = offer.table, offer.dataset
+        if offer.chosen or not offer.having("number", "category"):
+            has_text = offer.chosen or offer.having("text")
+            way_out = "Set kind to strings or trees." if has_text else "Check the separator, target and ignore."
+            raise InputError(
+                f"{table.path}: beside the class it has no column of numbers or categories to use. {way_out}"
+            )
+        return offer.layout(features_of(table, offer.roles, missing_marks(dataset), dataset.match_case))
+
+    def read(self, table: Table, layout: Layout) -> np.ndarray:
+        return encoding.encode(table, layout.features, layout.missing)
+
+    def require_values(self, table: Table, layout: Layout) -> None:
+        encoding.require_values(table, layout.features, layout.missing)
+
+    def known_from(self, layout: Layout, X: np.ndarray, rows: Ints) -> dict[str, Any]:
+        return {"features": encoding.seen_in(layout.features, X[rows])}
+
+    def faults(self, layout: Layout, X: np.ndarray) -> Iterator[str]:
+        if len(set(layout.expanded)) < len(layout.expanded) or len(set(layout.names)) < len(layout.names):
+            yield "its schema repeats a column or a category"
+        if X.shape[1:] != (len(layout.expanded),):
+            yield "its schema has other columns than it was fitted on"
