@@ -7,13 +7,12 @@ from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.exceptions import NotFittedError
 from sklearn.utils import Tags, get_tags
 
-from goodsim.edit.series import as_series
-from goodsim.similarities.base import takes_items, takes_series
+from goodsim.data.kinds import kind_for, kind_named
 from goodsim.similarities.concatenated import Concatenated
 from goodsim.similarities.cosine import Cosine
 from goodsim.support.arrays import Floats, Ints, dense
 from goodsim.support.errors import InputError
-from goodsim.support.validation import as_items, check_vectors, encode_labels
+from goodsim.support.validation import encode_labels
 from goodsim.support.weights import row_weights
 
 
@@ -36,7 +35,7 @@ class SimilarityClassifier(ClassifierMixin, BaseEstimator):
                 f"{type(self).__name__}: similarity={template!r} has no fit and pairwise. "
                 'Give a similarity such as goodsim.Cosine(), or "precomputed".'
             )
-        self.takes_items_ = takes_items(template) or holds_objects(X)
+        self.kind_ = kind_for(template, X).name
         X = self._check(X, fitting=True)
         self.classes_, codes = encode_labels(self, y, X.shape[0])
         self.class_counts_ = np.bincount(codes)
@@ -54,9 +53,7 @@ class SimilarityClassifier(ClassifierMixin, BaseEstimator):
     def _check(self, X: Any, *, fitting: bool = False) -> Any:
         if not fitting and not hasattr(self, "similarity_"):
             raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
-        if self.takes_items_:
-            return as_series(X) if takes_series(self.similarity) else as_items(self, X)
-        X = check_vectors(self, X, reset=fitting, sparse=True)
+        X = kind_named(self.kind_).check(self, X, fitting=fitting, sparse=True)
         return dense(X) if self._is_precomputed else X
 
     def _decide(self, scores: Floats) -> np.ndarray:
@@ -73,15 +70,3 @@ class SimilarityClassifier(ClassifierMixin, BaseEstimator):
             tags.input_tags = get_tags(self.similarity).input_tags
         tags.input_tags.pairwise |= self._is_precomputed
         return tags
-
-
-def holds_objects(X: Any) -> bool:
-    """Whether X is a plain column of things other than numbers, for a similarity that does not declare its input."""
-    if not isinstance(X, list | tuple) and getattr(X, "ndim", None) != 1:
-        return False
-    first = next(iter(X), 0)
-    if isinstance(first, list | tuple):
-        return any(isinstance(token, str) for token in first)
-    if isinstance(first, np.ndarray) and first.ndim == 2:  # a series
-        return True
-    return isinstance(first, str) or not (np.isscalar(first) or hasattr(first, "shape"))

@@ -9,7 +9,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from goodsim.classifiers.base import holds_objects
+from goodsim.data.kinds import kind_for
 from goodsim.edit.corpus import Corpus
 from goodsim.solvers.condensing import Distances, condense
 from goodsim.support.arrays import Floats, Ints, row_blocks
@@ -84,7 +84,7 @@ class CondensedNeighborsClassifier(ClassifierMixin, BaseEstimator):
     def _check(self, X: Any, *, fitting: bool = False) -> np.ndarray:
         if self.metric == "edit":
             return as_items(self, X)
-        if holds_objects(X):
+        if kind_for(None, X).is_one_column:
             raise InputError(
                 'CondensedNeighborsClassifier: X holds no vectors. For strings or trees, set metric="edit".'
             )

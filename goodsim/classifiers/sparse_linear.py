@@ -10,13 +10,14 @@ from sklearn.utils import check_array, check_random_state
 from goodsim.classifiers.base import SimilarityClassifier
 from goodsim.classifiers.maps import as_landmarks, map_blocks, parts_of, training_map
 from goodsim.classifiers.ties import NOISE, sums_and_sizes, with_exact_ties
+from goodsim.data.kinds import kind_named
 from goodsim.solvers.l1_ball import solve_l1_ball
 from goodsim.solvers.l1_hinge import SOLVERS, L1HingePath, L1Solution
 from goodsim.solvers.margin_matrix import MarginMatrix
 from goodsim.solvers.result import combined, warn_if_unconverged
 from goodsim.support.arrays import Floats, Ints
 from goodsim.support.errors import InputError
-from goodsim.support.validation import as_items, require_choice, require_positive, signs_against_rest
+from goodsim.support.validation import require_choice, require_positive, signs_against_rest
 
 
 class SparseLinearClassifier(SimilarityClassifier):
@@ -158,8 +159,8 @@ class SparseLinearClassifier(SimilarityClassifier):
                 "SparseLinearClassifier: the landmarks of a precomputed K are its columns. "
                 "Leave landmarks out, or give a number."
             )
-        if self.takes_items_:
-            return as_items(self, self.landmarks)
+        if (kind := kind_named(self.kind_)).is_one_column:
+            return kind.check(self, self.landmarks)
         try:
             return check_array(self.landmarks, accept_sparse="csr", dtype=np.float64, order="C")
         except ValueError as error:

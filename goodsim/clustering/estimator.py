@@ -6,17 +6,16 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClusterMixin, clone
 from sklearn.utils import Tags, get_tags
 
-from goodsim.classifiers.base import holds_objects
 from goodsim.classifiers.maps import as_landmarks, map_blocks
 from goodsim.clustering.trees import LINKAGES, cut, grow, symmetric
-from goodsim.edit.series import as_series
-from goodsim.similarities.base import VectorSimilarity, learns_from_labels, takes_items, takes_series
+from goodsim.data.kinds import kind_for
+from goodsim.similarities.base import VectorSimilarity, learns_from_labels
 from goodsim.similarities.gaussian import Gaussian
 from goodsim.support.arrays import Floats
 from goodsim.support.errors import InputError
 from goodsim.support.likeness import require_likeness
 from goodsim.support.memory import require_memory
-from goodsim.support.validation import as_items, check_vectors, require_choice, require_positive
+from goodsim.support.validation import require_choice, require_positive
 
 
 class SimilarityClustering(ClusterMixin, BaseEstimator):
@@ -87,16 +86,13 @@ class SimilarityClustering(ClusterMixin, BaseEstimator):
         return isinstance(self.similarity, str) and self.similarity == "precomputed"
 
     def _check(self, X: Any) -> Any:
-        if takes_series(self.similarity):
-            return as_series(X)
-        if holds_objects(X) and (self.similarity is None or isinstance(self.similarity, VectorSimilarity)):
+        kind = kind_for(self.similarity, X)
+        if kind.is_one_column and (self.similarity is None or isinstance(self.similarity, VectorSimilarity)):
             raise InputError(
                 "SimilarityClustering: X holds no vectors. Give a similarity for its items, such as "
                 "goodsim.Levenshtein() for strings and trees, or goodsim.DTW() for series."
             )
-        if takes_items(self.similarity) or holds_objects(X):
-            return as_items(self, X)
-        return check_vectors(self, X, reset=True, sparse=get_tags(self).input_tags.sparse)
+        return kind.check(self, X, fitting=True, sparse=get_tags(self).input_tags.sparse)
 
     def _matrix(self, X: Any) -> Floats:
         template = Gaussian() if self.similarity is None else self.similarity

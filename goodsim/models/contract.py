@@ -8,14 +8,13 @@ import numpy as np
 from sklearn.base import clone
 
 from goodsim.classifiers.sparse_linear import SparseLinearClassifier
-from goodsim.edit.notation import parse_tree
+from goodsim.data.kinds import Kind, kind_named
 from goodsim.protocol.estimators import as_method
 from goodsim.similarities.embedded import Embedded
 from goodsim.similarities.function import FunctionSimilarity
 from goodsim.support.arrays import Floats, dense
 from goodsim.support.errors import InputError
 from goodsim.support.likeness import ReversedError
-from goodsim.support.validation import require_choice
 
 _N_TRAIN, _N_NEW = 30, 7
 
@@ -30,7 +29,7 @@ def check_similarity(
 
     Raises an InputError that lists every rule that it breaks.
     """
-    require_choice(similarity, "kind", kind, ("vectors", "strings", "trees", "series"))
+    reader = kind_named(kind)
     name = getattr(similarity, "__name__", type(similarity).__name__)
     if returns:
         similarity = FunctionSimilarity(similarity, returns)
@@ -39,7 +38,7 @@ def check_similarity(
         similarity = as_method(similarity)
     if isinstance(similarity, type) or not (hasattr(similarity, "fit") and hasattr(similarity, "pairwise")):
         raise InputError(f"{name} is not a similarity. Give an instance with fit(X, y) and pairwise(X, landmarks).")
-    trial, faults = _Trial(similarity, *(_sample(kind) if data is None else _sample_of(*data))), []
+    trial, faults = _Trial(similarity, *(_sample(reader) if data is None else _sample_of(*data))), []
     rules: dict[str, Callable[[], bool]] = {
         "pairwise(X, landmarks) has a row for each of X and a column for each landmark": trial.has_the_shape,
         "values are finite, also for equal, empty and unseen items": trial.is_finite,
@@ -149,21 +148,9 @@ def _sample_of(X: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:
     return np.asarray(X)[rows], classes[codes[rows]].astype(str)
 
 
-def _sample(kind: str) -> tuple[np.ndarray, np.ndarray]:
+def _sample(kind: Kind) -> tuple[np.ndarray, np.ndarray]:
     """Two classes with a duplicate. The last two rows are an empty item and one unlike any in training."""
-    generator, n = np.random.default_rng(0), _N_TRAIN + _N_NEW
-    sides = np.arange(n) % 2
-    rows: np.ndarray
-    if kind == "vectors":
-        rows = generator.normal(sides[:, None] - 0.5, size=(n, 4)) / 8
-        rows[-2], rows[-1] = 0, 2
-    elif kind == "series":
-        series = [generator.normal(side, size=(generator.integers(8, 13), 1)) for side in sides]
-        rows = np.fromiter([*series[:-2], np.zeros((8, 1)), 9 * series[-1]], dtype=object)
-    else:
-        words = ["".join(generator.choice(list("abcd"[side : side + 3]), generator.integers(2, 7))) for side in sides]
-        words[-2:] = ["", "xyé"]
-        trees = (parse_tree("{r" + "".join(f"{{{letter}}}" for letter in word) + "}") for word in words)
-        rows = np.fromiter(words if kind == "strings" else trees, dtype=object)
+    sides = np.arange(_N_TRAIN + _N_NEW) % 2
+    rows = kind.sample(sides, np.random.default_rng(0))
     rows[2] = rows[0]
     return rows, np.array(["no", "yes"])[sides]

@@ -6,15 +6,13 @@ from sklearn.base import BaseEstimator, RegressorMixin, clone
 from sklearn.utils import Tags, get_tags
 from sklearn.utils.validation import check_is_fitted
 
-from goodsim.classifiers.base import holds_objects
-from goodsim.edit.series import as_series
-from goodsim.similarities.base import Similarity, takes_items, takes_series
+from goodsim.data.kinds import kind_for, kind_named
+from goodsim.similarities.base import Similarity
 from goodsim.similarities.embedded import Embedded
 from goodsim.similarities.gaussian import Gaussian
 from goodsim.support.arrays import Floats
 from goodsim.support.errors import InputError
 from goodsim.support.targets import numeric_targets
-from goodsim.support.validation import as_items, check_vectors
 
 
 def needs_classes(similarity: Any) -> bool:
@@ -36,7 +34,7 @@ class SimilarityRegressor(RegressorMixin, BaseEstimator):
                 f"{name}: {type(template).__name__} learns from classes, and the targets are numbers. "
                 "Give a similarity that needs no labels, such as Gaussian() or Levenshtein()."
             )
-        self.takes_items_ = takes_items(template) or holds_objects(X)
+        self.kind_ = kind_for(template, X).name
         X = self._check(X, fitting=True)
         y = numeric_targets(self, y, X.shape[0])
         self.similarity_ = clone(template, safe=False)
@@ -46,9 +44,7 @@ class SimilarityRegressor(RegressorMixin, BaseEstimator):
     def _check(self, X: Any, *, fitting: bool = False) -> Any:
         if not fitting:
             check_is_fitted(self, "landmark_indices_")
-        if self.takes_items_:
-            return as_series(X) if takes_series(self.similarity) else as_items(self, X)
-        return check_vectors(self, X, reset=fitting)
+        return kind_named(self.kind_).check(self, X, fitting=fitting)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

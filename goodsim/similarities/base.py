@@ -61,17 +61,6 @@ class EditSimilarity(Similarity):
         return tags
 
 
-def takes_items(similarity: Any) -> bool:
-    """Whether a similarity declares that it works on strings, trees or series, rather than on rows of numbers."""
-    return takes_series(similarity) or (
-        hasattr(similarity, "__sklearn_tags__") and get_tags(similarity).input_tags.string
-    )
-
-
-def takes_series(similarity: Any) -> bool:
-    return hasattr(similarity, "__sklearn_tags__") and get_tags(similarity).input_tags.three_d_array
-
-
 def needs_dense_rows(similarity: Any) -> bool:
     """Whether a similarity would refuse sparse rows. Others' tags do not tell, because they say no by default."""
     return isinstance(similarity, VectorSimilarity) and not get_tags(similarity).input_tags.sparse

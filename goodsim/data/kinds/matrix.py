@@ -66,6 +66,9 @@ class Matrix(Vectors):
     def described(self, item: Any) -> str:
         return "a row of the matrix"
 
+    def sample(self, sides: Ints, rng: np.random.Generator) -> np.ndarray:
+        raise InputError("A matrix holds its similarities already, so there is none to check. Choose another kind.")
+
     def layout(self, offer: Offer) -> Layout:
         return _layout(offer.table, offer.dataset, [offer.table.column(name).name for name in offer.dataset.ignore])
 
