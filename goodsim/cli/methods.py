@@ -4,49 +4,28 @@ from pathlib import Path
 from typing import Any
 
 from goodsim.cli.configs import read_config
+from goodsim.data.kinds import Methods, kind_named
 from goodsim.planning.config import parse_config, suggestion
 from goodsim.planning.overlay import overlaid, shipped_config
 from goodsim.support.errors import InputError
 
-#: The similarity that `fit` learns for a given `--classifier`.
-LEARNED = {"vectors": "sllc", "strings": "gesl", "trees": "gesl", "series": "dtw", "matrix": "precomputed"}
-#: On trees and series, pieces validate as well as those similarities, and no better.
-DEFAULT = LEARNED | {"vectors": "landmarks", "strings": "landmarks"}
-_ON_ITEMS = ("landmarks", "levenshtein", "gesl", "ngram-logistic", "ngram-pruned", "baseline-majority")
-_RIVALS = ("baseline-logistic", "rbf-svm", "nystroem", "boosting", "baseline-majority")
-_ON_VECTORS = ("landmarks", "ki", "sllc", "lmnn", "itml", "gaussian", *_RIVALS)
-SUITABLE = {
-    "vectors": _ON_VECTORS,
-    "strings": _ON_ITEMS,
-    "trees": _ON_ITEMS,
-    "series": ("landmarks", "dtw", "baseline-majority"),
-    "matrix": ("precomputed", "svm-clip", "svm-flip", "svm-shift", "baseline-majority"),
-}
-#: For regression, where nothing learns a similarity from the targets but `landmarks`.
-FIXED = LEARNED | {"vectors": "kar-jain", "strings": "levenshtein", "trees": "levenshtein"}
-DEFAULT_FOR_NUMBERS = dict.fromkeys(FIXED, "landmarks") | {"matrix": "precomputed"}
-SUITABLE_FOR_NUMBERS = {
-    "vectors": ("landmarks", "kar-jain", "rbf-svr", "kernel-ridge", "boosting", "ridge", "mean"),
-    "strings": ("landmarks", "levenshtein", "ngram-ridge", "mean"),
-    "trees": ("landmarks", "levenshtein", "ngram-ridge", "mean"),
-    "series": ("landmarks", "dtw", "mean"),
-    "matrix": ("precomputed", "mean"),
-}
-#: The method that `compare` measures the others against.
-REFERENCES = ("rbf-svm", "rbf-svr", "ngram-logistic", "ngram-ridge", "svm-clip", "dtw")
-# Studies that `compare` wrote hold whole entries under these names, so the shipped config must not define them.
-_BASELINES = {"baseline-logistic": "logistic", "baseline-majority": "majority"}
-# Edit similarities have full rank, so their map grows with rows × landmarks.
-_MOST_LANDMARKS = 2000
+
+def methods_of(kind: str, answers: str) -> Methods:
+    """What to run on this kind of data, for a task that answers with "classes" or "numbers"."""
+    if methods := kind_named(kind).methods.get(answers):
+        return methods
+    raise InputError(f'{kind} names no methods that predict {answers}. Add "{answers}" to its `methods`.')
 
 
 def method_entries(names: list[str], kind: str, n_rows: int, configfile: Path | None = None) -> dict[str, Any]:
     """The config entry of each method, set to take this kind of data."""
     config = shipped_config()
-    config["methods"] |= {name: config["methods"][shipped] for name, shipped in _BASELINES.items()}
     config = overlaid(config, read_config(configfile)) if configfile else config
     known = parse_config(config).methods
-    entries: dict[str, Any] = {}
+    reader, entries = kind_named(kind), dict[str, Any]()
+    # A user's kind is unknown to the config's entries, so it vouches for those that it names.
+    vouched = [name for one in reader.methods.values() for name in (one.default, one.similarity, *one.compared)]
+    vouched += reader.for_clusters
     for name in names:
         if ":" in name:
             label = name.rpartition(":")[2]
@@ -55,29 +34,35 @@ def method_entries(names: list[str], kind: str, n_rows: int, configfile: Path | 
                 raise InputError(f'--method: two methods are called "{label}". Rename one.')
         elif name not in known:
             raise InputError(f'--method: "{name}" is not defined. {suggestion(name, known)} Or give file.py:Name.')
-        elif kind not in known[name].kinds:
+        elif kind not in known[name].kinds and name not in vouched:
             takes = " or ".join(known[name].kinds)
-            raise InputError(f'--method: "{name}" takes {takes}, and the data holds {kind}. Try {DEFAULT[kind]}.')
+            way_out = f"Try {vouched[0]}." if vouched else "Give file.py:Name."
+            raise InputError(f'--method: "{name}" takes {takes}, and the data holds {kind}. {way_out}')
         else:
             key, entry = name, config["methods"][name]
-        is_large = kind != "vectors" and n_rows > _MOST_LANDMARKS
-        entries[key] = (_with_few_landmarks(entry) if is_large else entry) | {"kinds": [kind]}
+        most = _most_landmarks(kind, n_rows)
+        entries[key] = (_with_few_landmarks(entry, most) if most else entry) | {"kinds": [kind]}
     return entries
 
 
 def slowness_notices(entries: dict[str, Any], kind: str, n_rows: int) -> list[str]:
     edit = ("goodsim:GESL", "goodsim:Levenshtein", "goodsim:StochasticEdit")
     slow = [name for name, entry in entries.items() if entry.get("estimator") in edit]
-    if kind == "vectors" or n_rows <= _MOST_LANDMARKS or not slow:
+    if not slow or not (most := _most_landmarks(kind, n_rows)):
         return []
     return [
         f"{' and '.join(slow)} will take several minutes or more: each point of the grid compares the {n_rows} rows "
-        f"with up to {_MOST_LANDMARKS} landmarks, and solves linear programs of that size. "
+        f"with up to {most} landmarks, and solves linear programs of that size. "
         "The methods landmarks and ngram-sllc take time in proportion to the rows."
     ]
 
 
-def _with_few_landmarks(entry: dict[str, Any]) -> dict[str, Any]:
+def _most_landmarks(kind: str, n_rows: int) -> int | None:
+    """The kind's limit, if so many rows are past it."""
+    return most if (most := kind_named(kind).most_landmarks) and n_rows > most else None
+
+
+def _with_few_landmarks(entry: dict[str, Any], most: int) -> dict[str, Any]:
     budget = entry.get("budget")
-    rival = {"budget": budget | {"of": _with_few_landmarks(budget["of"])}} if budget else {}
-    return entry | {"landmarks": entry.get("landmarks") or _MOST_LANDMARKS} | rival
+    rival = {"budget": budget | {"of": _with_few_landmarks(budget["of"], most)}} if budget else {}
+    return entry | {"landmarks": entry.get("landmarks") or most} | rival

@@ -4,11 +4,11 @@ import hashlib
 import json
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
-from goodsim.data.kinds import Kind, kind_named
+from goodsim.data.kinds import Kind, kind_named, kind_of
 from goodsim.data.tasks import Task, task_named
 from goodsim.edit.copies import copies_of, equal_rows
 from goodsim.support.arrays import Floats, Ints
@@ -27,7 +27,7 @@ class Examples:
     notices: tuple[str, ...] = ()
     #: A number for each row. Rows that share one stay on the same side of every split.
     groups: Ints | None = None
-    #: If it is not given, a matrix holds vectors and a column holds strings.
+    #: If it is not given, it is recognised.
     kind_name: str | None = None
     task_name: str = "classification"
     #: How much each row counts in fitting and in scores, above 0. Only their ratios matter. None if all count alike.
@@ -39,7 +39,7 @@ class Examples:
         if self.positive is None:
             object.__setattr__(self, "positive", self._positive(None))
 
-    def with_positive(self, named: Any) -> "Examples":
+    def with_positive(self, named: Any) -> Self:
         """With the class that the user named as the positive one, or with the usual one if that is None."""
         return replace(self, positive=self._positive(named))
 
@@ -49,7 +49,7 @@ class Examples:
 
     @property
     def kind(self) -> Kind:
-        return kind_named(self.kind_name or ("vectors" if self.X.ndim == 2 else "strings"))
+        return kind_named(self.kind_name) if self.kind_name else kind_of(self.X)
 
     @property
     def task(self) -> Task:
@@ -70,25 +70,25 @@ class Examples:
 
     def only(self, rows: Ints) -> "Examples":
         """These examples, with no trace of the others."""
-        return replace(
-            self,
+        return Examples(
             X=self.take(rows, rows),
             y=self.y[rows],
-            n_given_test=0,
             indicators=self.indicators_known_from(rows),
-            notices=(),
             groups=None if self.groups is None else np.unique(self.groups[rows], return_inverse=True)[1],
             weights=None if self.weights is None else self.weights[rows],
+            kind_name=self.kind_name,
+            task_name=self.task_name,
+            positive=self.positive,
         )
 
     @cached_property
     def copies(self) -> Ints:
         """A number for each row, which equal rows share, and long sequences that are nearly identical."""
-        return copies_of(self.X)
+        return copies_of(self.kind.comparable(self.X))
 
     @cached_property
     def n_distinct(self) -> int:
-        return int(equal_rows(self.X).max()) + 1
+        return int(equal_rows(self.kind.comparable(self.X)).max()) + 1
 
     @cached_property
     def digest(self) -> str:

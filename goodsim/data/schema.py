@@ -6,13 +6,16 @@ from pathlib import Path
 import numpy as np
 
 from goodsim.data.formats.readers import read_table
-from goodsim.data.formats.table import Column, Table, quoted
+from goodsim.data.formats.table import Column, Table, folded, quoted
 from goodsim.data.kinds import Kind, kind_named, shipped_kinds
 from goodsim.data.kinds.layout import Layout, Offer, own_items
 from goodsim.data.positions import Positions
 from goodsim.data.spec import Dataset, KindName, Reading
 from goodsim.support.arrays import Ints
 from goodsim.support.errors import InputError
+from goodsim.support.likeness import require_as_declared
+
+_TOTALS = ("total", "totals", "sum", "mean", "average")
 
 
 class Schema(Layout):
@@ -69,3 +72,26 @@ def infer_schema(table: Table, target: Column | None, dataset: Dataset, kind: st
         offer.chosen = offer.item_column()
     kind = kind or next((one.name for one in shipped_kinds() if one.finds(offer)), "vectors")
     return Schema(kind=kind, **dict(kind_named(kind).layout(offer)))
+
+
+def open_training(kind: str | None, path: Path, reading: Reading | None, names: list[str], items: bool) -> Table:
+    """With `items`, text of no known format is one item a line, if the kind may be one of items."""
+    reader = kind_named(kind) if kind else Kind()
+    return reader.open(path, reading, None) or read_table(path, reading, names, items=items and reader.is_one_column)
+
+
+def training_rows(schema: Schema, table: Table, dataset: Dataset) -> np.ndarray:
+    X = schema.encode(table)
+    if dataset.holds:
+        require_as_declared(str(table.path), X, dataset.holds)
+    return X
+
+
+def read_unlabelled(dataset: Dataset, path: Path, kind: str | None = None) -> tuple[np.ndarray, Schema, Table]:
+    """The rows of a file that has no classes. With no `kind`, it is found from the columns."""
+    table = open_training(kind, path, dataset.file, [*dataset.named_columns, *dataset.ignore], not dataset.column)
+    labels = table.columns[-1] if table.format == "libsvm" else None  # that format always has them
+    schema, first = infer_schema(table, labels, dataset, kind), table.columns[0]
+    if schema.reader.has_spaces and first.name not in schema.names and folded(last := first.texts()[-1]) in _TOTALS:
+        raise InputError(f"{table.place(-1, first)}: {quoted(last)} looks like a row of totals. Remove it.")
+    return training_rows(schema, table, dataset), schema, table

@@ -53,6 +53,8 @@ class Kind:
     has_spaces = False
     #: Whether each example is one item in one column, and not a row of many columns.
     is_one_column = True
+    #: Whether all its files have the same columns.
+    has_fixed_width = True
     #: The formats of file that hold nothing else.
     formats: tuple[str, ...] = ()
     #: What its items are instances of.
@@ -92,6 +94,10 @@ class Kind:
     def content(self, X: np.ndarray) -> bytes:
         """What the data's digest is taken of."""
         return json.dumps(X.tolist(), default=str).encode()
+
+    def comparable(self, X: np.ndarray) -> np.ndarray:
+        """X in a form in which copies of an example are equal."""
+        return X
 
     def described(self, item: Any) -> str:
         """One item in a line of text."""

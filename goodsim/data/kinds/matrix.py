@@ -63,6 +63,15 @@ class Matrix(Vectors):
     def take(self, X: np.ndarray, rows: Ints, training: Ints) -> np.ndarray:
         return X[np.ix_(rows, training)]
 
+    def comparable(self, X: np.ndarray) -> np.ndarray:
+        """Each item's likeness to itself becomes that to its nearest, since a diagonal of zeros would hide copies."""
+        if len(X) < 2 or len(X) != X.shape[1]:
+            return X
+        others = X.copy()
+        np.fill_diagonal(others, -np.inf)
+        np.fill_diagonal(others, others.max(axis=1))
+        return others
+
     def described(self, item: Any) -> str:
         return "a row of the matrix"
 
