@@ -74,6 +74,8 @@ def _arrays(parts: list[Any]) -> Iterator[Any]:
 
 def _items(parts: list[Any]) -> Iterator[Hashable]:
     for part in parts:
+        if isinstance(part, np.ndarray) and part.dtype.hasobject:  # a column of items of any kind
+            yield from (str(item) for item in part.flat if not isinstance(item, np.ndarray))
         for item in part.flat if isinstance(part, np.ndarray) and part.dtype.kind == "U" else [part]:
             if isinstance(item, str) and item.startswith("\x02") and item.endswith("\x03"):
                 yield item[1:-1].replace(SEPARATOR, "")  # an n-gram from a string's start to its end
