@@ -8,7 +8,7 @@ from goodsim.cli.options import dataset_entry
 from goodsim.data.formats.readers import read_table
 from goodsim.data.labelled import read_labelled
 from goodsim.data.schema import infer_schema
-from goodsim.data.spec import Columns, Dataset
+from goodsim.data.spec import Dataset
 
 CASES = Path(__file__).parent / "cases"
 
@@ -27,7 +27,7 @@ def written(folder, content, name="class.txt"):
 def items_in(folder, content, name="class.txt"):
     """The table and the items of one class's file."""
     table = read_table(written(folder, content, name), items=True)
-    return table, infer_schema(table, None, Columns(), None, "auto").encode(table).tolist()
+    return table, infer_schema(table, None, Dataset(file=name), None).encode(table).tolist()
 
 
 def pick(rng, *choices):

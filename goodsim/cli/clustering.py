@@ -18,16 +18,9 @@ from goodsim.support.spreadsheets import as_text
 if TYPE_CHECKING:
     from goodsim.clustering.estimator import SimilarityClustering
     from goodsim.data.formats.table import Table
+    from goodsim.data.kinds import Kind
     from goodsim.data.schema import Schema
 
-#: Shipped similarities that need no labels. The first is the default.
-_SUITABLE = {
-    "vectors": ("gaussian", "ki"),
-    "strings": ("levenshtein", "ngram-cosine", "alignment"),
-    "trees": ("levenshtein", "ngram-cosine"),
-    "series": ("dtw",),
-    "matrix": ("precomputed",),
-}
 _TABLE, _HEADING = "clusters.csv", ["file", "line", "item", "cluster"]
 _MOST_SIZES = 20
 
@@ -80,14 +73,15 @@ def cluster(
         raise InputError(f"{files[0]}: {len(X)} row(s) are too few. Give two or more, and no fewer than --clusters.")
     if any(table.weights is not None for table in tables):
         notify(["the tree and its errors count every row once, whatever its instance weight."])
-    name = method or _SUITABLE[schema.kind][0]
+    kind = schema.reader
+    if not (name := method or next(iter(kind.for_clusters), None)):
+        raise InputError(f"{kind.title} has no usual similarity to cluster by. Give --method.")
     n_clusters = clusters or (None if y is None else len(set(y)))
     smallest = smallest or max(1, len(X) // max(50, 5 * (n_clusters or 0)))
-    similarity = _similarity(name, schema.kind, configfile, returns)
+    similarity = _similarity(name, kind, configfile, returns)
     model = SimilarityClustering(similarity, n_clusters, linkage=linkage, min_cluster_size=smallest)
-    is_table = schema.kind == "vectors"
     with progress_bar("Clustering", None):
-        model.fit(FeatureMap("standard", indicators=schema.indicators).fit_transform(X) if is_table else X)
+        model.fit(FeatureMap("standard", indicators=schema.indicators).fit_transform(X) if kind.has_spaces else X)
         lines, best = ([], None) if y is None else _checked(model, y)
     places = [(str(table.path), int(line)) for table in tables for line in table.lines]
     items = list(_names(X, schema, tables))
@@ -120,8 +114,8 @@ def _require_own_folder(out: Path, files: list[Path]) -> None:
 
 def _read(entry: dict[str, Any]) -> tuple[Any, list[str] | None, "Schema", list["Table"]]:
     from goodsim.data.formats.accounts import blank_rows, read_as
+    from goodsim.data.schema import read_unlabelled
     from goodsim.data.spec import Dataset
-    from goodsim.data.unlabelled import read_unlabelled
 
     if entry.keys() & {"target", "labels", "files"}:
         data = options.read_data(entry)
@@ -129,25 +123,25 @@ def _read(entry: dict[str, Any]) -> tuple[Any, list[str] | None, "Schema", list[
     X, schema, table = read_unlabelled(
         options._validated(Dataset, entry), Path(entry["file"]["path"]), entry.get("kind")
     )
-    notify([read_as([table], schema.kind), *blank_rows(table, most=10), *table.notices])
-    if schema.kind in ("vectors", "series"):
+    notify([read_as([table], schema.reader.title), *blank_rows(table, most=10), *table.notices])
+    if schema.reader.has_spaces or not schema.reader.has_fixed_width:
         notify(["no column is taken for classes. If one holds them, name it with --target, or it may shape the tree."])
     return X, None, schema, [table]
 
 
-def _similarity(name: str, kind: str, configfile: Path | None, returns: str | None) -> Any:
+def _similarity(name: str, kind: "Kind", configfile: Path | None, returns: str | None) -> Any:
     """At the method's fixed parameters. Without labels, nothing could choose among the points of its grid."""
     from goodsim.cli.methods import method_entries
     from goodsim.protocol.estimators import build, check_method, is_similarity
     from goodsim.protocol.method import Method
 
-    way_out = f"Choose from {', '.join(_SUITABLE[kind])}, or give file.py:Name."
+    way_out = f"Choose from {', '.join(kind.for_clusters)}, or give file.py:Name."
     try:
-        entries = method_entries([name], kind, 0, configfile)
+        entries = method_entries([name], kind.name, 0, configfile)
     except InputError as error:
         if not str(error).startswith("--method"):  # its advice names classifiers
             raise
-        raise InputError(f'--method: "{name}" is not defined for {kind}. {way_out}') from None
+        raise InputError(f'--method: "{name}" is not defined for {kind.name}. {way_out}') from None
     (entry,) = options.with_returns(entries, returns).values()
     check_method(name, method := Method.model_validate(entry))
     points = method.points()
@@ -180,11 +174,13 @@ def _checked(model: "SimilarityClustering", y: list[str]) -> tuple[list[str], li
 
 def _names(X: Any, schema: "Schema", tables: list["Table"]) -> Iterator[str]:
     """What its file calls each row; failing that, a string itself, or else its place."""
-    from goodsim.data.matrices import row_names
+    import numpy as np
 
-    rows = iter(X)
+    from goodsim.data.kinds.matrix import row_names
+
+    rows, is_text = iter(X), X.ndim == 1 and not isinstance(X[0], np.ndarray)
     for table in tables:
-        own = None if schema.kind in ("strings", "trees") or table.columns[0].name in schema.names else row_names(table)
+        own = None if is_text or table.columns[0].name in schema.names else row_names(table)
         given = table.ids or (own.texts() if own else [""] * len(table))
         for name, line, row in zip(given, table.lines, rows, strict=False):
             yield name or (row if isinstance(row, str) else f"{table.unit} {line}")

@@ -37,10 +37,9 @@ def compare(
     returns: options.Returns = None,
 ) -> None:
     """Run suitable methods and baselines on your data, and say which is best and how to fit it."""
-    from goodsim.cli.methods import REFERENCES, SUITABLE, SUITABLE_FOR_NUMBERS, method_entries, slowness_notices
+    from goodsim.cli.methods import method_entries, methods_of, slowness_notices
     from goodsim.cli.studies import EXPERIMENT, from_anywhere, write_comparison
     from goodsim.cli.workflow import run_with_bar
-    from goodsim.data.from_files import examples_of
     from goodsim.planning.config import suggestion
     from goodsim.protocol.method import Method
     from goodsim.protocol.suitability import method_for, scores_for
@@ -55,8 +54,8 @@ def compare(
     if ":" in entry.get("task", ""):
         entry["task"] = from_anywhere(entry["task"])
     data = options.read_data(entry)
-    examples_of(data)  # refuses an unknown positive class before anything is written
-    names = [*(SUITABLE_FOR_NUMBERS if task.answers == "numbers" else SUITABLE)[data.schema.kind], *(method or [])]
+    usual = methods_of(data.schema.kind, task.answers)
+    names = [*usual.compared, *(method or [])]
     for name in skip or []:
         if name not in names:
             raise InputError(f'--skip: "{name}" is not among the methods. {suggestion(name, names)}')
@@ -66,8 +65,8 @@ def compare(
     methods = options.with_returns(undeclared, returns)
     for name in methods if method else ():
         method_for(task, name, Method.model_validate(methods[name]))
-    entry["kind"] = data.schema.kind
-    reference = [name for name in REFERENCES if name in methods]
+    entry["kind"] = from_anywhere(data.schema.kind)
+    reference = [usual.reference] if usual.reference in methods else []
     settings = {"metrics": metrics, "keep_predictions": len(data.y) <= _MOST_KEPT_ROWS}
     write_comparison(
         out,

@@ -36,8 +36,7 @@ def fit(
     metric: options.Metrics = None,
 ) -> None:
     """Tune and save a model, and print its held-out score and certificate."""
-    from goodsim.cli.methods import method_entries, slowness_notices
-    from goodsim.data.kinds import kind_named
+    from goodsim.cli.methods import method_entries, methods_of, slowness_notices
     from goodsim.models.explaining import describe_quality
     from goodsim.models.fitting import count_fits, fit_model
     from goodsim.models.storage import is_model_file, save_model
@@ -56,8 +55,7 @@ def fit(
     scores_for(task, metric or [], "--metric")
     data = options.read_data(options.dataset_entry(given, files) | {"split": {"groups": given["groups"]}})
     kind = data.schema.kind
-    usual = kind_named(kind).methods[task.answers]
-    name = method or (usual.similarity if classifier else usual.default)
+    name = method or getattr(methods_of(kind, task.answers), "similarity" if classifier else "default")
     (entry,) = options.with_returns(method_entries([name], kind, len(data.y), configfile), returns).values()
     notify(slowness_notices({name: entry}, kind, len(data.y)))
     chosen = method_for(task, name, Method.model_validate(entry | ({"classifiers": classifier} if classifier else {})))
@@ -79,5 +77,5 @@ def fit(
         )
     codes = [chosen.estimator] * save_model(model, out, chosen.estimator)
     print(*describe_quality(model), contents(model), f"Saved {out}", sep="\n")
-    if codes := codes + [model.summary.task_name] * (":" in model.summary.task_name):
+    if codes := codes + [part for part in (kind, model.summary.task_name) if ":" in part]:
         notify([f"the file holds no code, so predict and explain need --code {' --code '.join(codes)}"])

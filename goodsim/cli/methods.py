@@ -7,6 +7,7 @@ from goodsim.cli.configs import read_config
 from goodsim.data.kinds import Methods, kind_named
 from goodsim.planning.config import parse_config, suggestion
 from goodsim.planning.overlay import overlaid, shipped_config
+from goodsim.protocol.method import Method
 from goodsim.support.errors import InputError
 
 
@@ -19,9 +20,10 @@ def methods_of(kind: str, answers: str) -> Methods:
 
 def method_entries(names: list[str], kind: str, n_rows: int, configfile: Path | None = None) -> dict[str, Any]:
     """The config entry of each method, set to take this kind of data."""
-    config = shipped_config()
-    config = overlaid(config, read_config(configfile)) if configfile else config
-    known = parse_config(config).methods
+    config = overlaid(shipped_config(), read_config(configfile)) if configfile else shipped_config()
+    if configfile:
+        parse_config(config)
+    known = config["methods"]
     reader, entries = kind_named(kind), dict[str, Any]()
     # A user's kind is unknown to the config's entries, so it vouches for those that it names.
     vouched = [name for one in reader.methods.values() for name in (one.default, one.similarity, *one.compared)]
@@ -34,12 +36,12 @@ def method_entries(names: list[str], kind: str, n_rows: int, configfile: Path | 
                 raise InputError(f'--method: two methods are called "{label}". Rename one.')
         elif name not in known:
             raise InputError(f'--method: "{name}" is not defined. {suggestion(name, known)} Or give file.py:Name.')
-        elif kind not in known[name].kinds and name not in vouched:
-            takes = " or ".join(known[name].kinds)
+        elif kind not in (takes := Method.model_validate(known[name]).kinds) and name not in vouched:
             way_out = f"Try {vouched[0]}." if vouched else "Give file.py:Name."
-            raise InputError(f'--method: "{name}" takes {takes}, and the data holds {kind}. {way_out}')
+            kinds = " or ".join(takes)
+            raise InputError(f'--method: "{name}" takes {kinds}, and the data holds {kind}. {way_out}')
         else:
-            key, entry = name, config["methods"][name]
+            key, entry = name, known[name]
         most = _most_landmarks(kind, n_rows)
         entries[key] = (_with_few_landmarks(entry, most) if most else entry) | {"kinds": [kind]}
     return entries

@@ -58,7 +58,10 @@ COLUMNS = {
     ),
 }
 KIND = {
-    "kind": (_Text, _column("vectors, strings, trees, series or matrix. By default, found from the columns.", "KIND")),
+    "kind": (
+        _Text,
+        _column("vectors, strings, trees, series, matrix or file.py:Name. By default, found from the columns.", "KIND"),
+    ),
     "labels": (Path | None, _column("The file of a matrix's classes, one for each row.", "FILE")),
     "holds": (_Text, _column("FILE is a square matrix of these: distances or similarities.", "WHAT")),
 }

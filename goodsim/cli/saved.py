@@ -45,7 +45,13 @@ def predict(
     if why and table.ids and table.named("id") not in kept:
         kept.insert(0, table.named("id"))
     outcome = "Their output rows are empty." if aligned else "With --aligned, each gets an empty output row."
-    notify([read_as([table], loaded.schema.kind), *(f"{one} {outcome}" for one in blank_rows(table)), *table.notices])
+    notify(
+        [
+            read_as([table], loaded.schema.reader.title),
+            *(f"{one} {outcome}" for one in blank_rows(table)),
+            *table.notices,
+        ]
+    )
     with progress_bar("Predicting", len(X)) as update:
         labels = loaded.predict(X, lambda count: update(advance=count))
     columns = [*([one.name, *one.texts()] for one in kept), ["prediction", *labels.tolist()]]

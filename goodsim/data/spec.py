@@ -1,7 +1,7 @@
 """How a config describes a data set: its files, its loader and its split policy."""
 
 from pathlib import Path, PurePosixPath
-from typing import Annotated, Any, Literal, Self, TypeAlias, get_args
+from typing import Annotated, Any, Self, TypeAlias
 from urllib.parse import urlparse
 
 from pydantic import (
@@ -26,14 +26,16 @@ from goodsim.data.reading import Texts as Texts
 from goodsim.support.model import Parameters, Strict
 from goodsim.support.parts import Parts
 
+#: In the order in which they are asked whether they recognise some data.
 KINDS = Parts(
     "kind of data",
     {
-        "vectors": "goodsim.data.kinds:Vectors",
-        "strings": "goodsim.data.kinds:Strings",
-        "trees": "goodsim.data.kinds:Trees",
-        "series": "goodsim.data.kinds:Series",
-        "matrix": "goodsim.data.kinds:Matrix",
+        "vectors": "goodsim.data.kinds.vectors:Vectors",
+        "trees": "goodsim.data.kinds.trees:Trees",
+        "series": "goodsim.data.kinds.series:Series",
+        "strings": "goodsim.data.kinds.strings:Strings",
+        "matrix": "goodsim.data.kinds.matrix:Matrix",
+        "objects": "goodsim.data.kinds.base:Kind",
     },
 )
 TASKS = Parts(
@@ -45,8 +47,6 @@ TASKS = Parts(
 )
 DEFAULT_TASK = "classification"
 
-#: The kinds that files are read as. A data set from a function may have any kind.
-Kind: TypeAlias = Literal["vectors", "strings", "trees", "series", "matrix"]
 KindName = Annotated[str, AfterValidator(KINDS.checked)]
 Folds = Annotated[int, Field(ge=2)]
 ImportString = Annotated[str, StringConstraints(pattern=r"^.+:[^\W\d]\w*$")]
@@ -201,8 +201,6 @@ class Dataset(Columns):
             raise ValueError("without load, files needs one file for each of two classes or more")
         if self.has_given_test and (self.split.test or self.split.folds or self.split.splitter):
             raise ValueError("test_file is the test set, so leave split.test, folds and splitter out")
-        if not self.load and self.kind not in get_args(Kind):
-            raise ValueError("a kind of your own goes with load")
         return self
 
     @model_validator(mode="after")
@@ -228,6 +226,10 @@ class Dataset(Columns):
         return bool(self.test_file or self.test_files)
 
     @property
+    def named_columns(self) -> list[str]:
+        return [name for name in (self.target, self.column, self.split.groups) if name]
+
+    @property
     def training_roles(self) -> list[tuple[str, str, Source]]:
         return _by_role(self.files)
 
@@ -244,7 +246,7 @@ class Dataset(Columns):
     @property
     def loader(self) -> str:
         """By import string, so that the readers of files are no part of a function's digest."""
-        return f"goodsim.data.{'from_function' if self.load else 'from_files'}:load"
+        return f"goodsim.data.{'from_function' if self.load else 'labelled'}:load"
 
     def n_splits(self, wanted: int) -> int:
         return min(wanted, self.split.repeats or (1 if self.has_given_test else wanted))

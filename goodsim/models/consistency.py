@@ -6,7 +6,6 @@ import numpy as np
 
 from goodsim.classifiers.neighbors import NeighborsClassifier
 from goodsim.classifiers.sparse_linear import SparseLinearClassifier
-from goodsim.edit.trees import Tree
 from goodsim.landmarks.classifying import Classifying
 from goodsim.landmarks.regressing import Regressing
 from goodsim.models.explaining import explain
@@ -22,7 +21,9 @@ Rules = Iterator[tuple[bool, str]]
 def require_consistent(model: Model, *, has_own_code: bool) -> None:
     """Raises a ValueError that names the first fault, or whatever a trial of `predict` or `explain` raises."""
     of_estimator = _classifier_rules if hasattr(model.classifier, "classes_") else _regressor_rules
-    for rules in (_summary_rules(model), _schema_rules(model), of_estimator(model)):
+    for fault in model.schema.reader.faults(model.schema, model.probe):
+        raise ValueError(fault)
+    for rules in (_summary_rules(model), of_estimator(model)):
         for holds, fault in rules:
             if not holds:
                 raise ValueError(fault)
@@ -41,22 +42,6 @@ def _summary_rules(model: Model) -> Rules:
         require(f"its summary names a {task.role}, and it holds none")
     except InputError as error:
         yield False, str(error)
-
-
-def _schema_rules(model: Model) -> Rules:
-    schema, probe = model.schema, model.probe
-    yield len(set(schema.expanded)) == len(schema.expanded), "its schema repeats a column or a category"
-    yield len(set(schema.names)) == len(schema.names), "its schema repeats a column"
-    if schema.kind == "vectors":
-        yield probe.shape[1:] == (len(schema.expanded),), "its schema has other columns than it was fitted on"
-    elif schema.kind == "matrix":
-        used = schema.matrix.used if schema.matrix else []
-        yield probe.shape[1:] == (len(used),), "its schema has other columns than it was fitted on"
-        yield bool(schema.matrix and set(used) <= set(range(len(schema.matrix.names)))), "it uses unknown columns"
-    else:
-        item = {"trees": Tree, "series": np.ndarray}.get(schema.kind, str)
-        yield all(isinstance(row, item) for row in probe), f"its schema says {schema.kind}, which it was not fitted on"
-        yield len(schema.names) == 1, f"its schema has {len(schema.names)} columns of {schema.kind}"
 
 
 def _regressor_rules(model: Model) -> Rules:
@@ -112,8 +97,8 @@ def _linear_rules(model: Model, classifier: SparseLinearClassifier) -> Rules:
     yield len(prototypes) == shape[-1], f"it has {len(prototypes)} prototypes and {shape[-1]} weights"
     yield len(classifier.landmarks_) == shape[-1], "its landmarks do not match its weights"
     yield {one.label for one in prototypes} <= set(map(str, classes)), "a prototype's class is not among its classes"
-    if model.schema.kind in ("strings", "trees"):
-        landmarks = list(map(str, classifier.landmarks_))
+    if (kind := model.schema.reader).is_one_column and model.features is None:
+        landmarks = list(map(kind.described, classifier.landmarks_))
         yield [one.content for one in prototypes] == landmarks, "its prototypes are not the items that it compares with"
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from goodsim.data.formats.table import listed
-from goodsim.data.from_files import examples_of
+from goodsim.data.kinds import kind_named
 from goodsim.data.labelled import Labelled
 from goodsim.data.spec import SplitPolicy
 from goodsim.landmarks.base import LandmarkModel
@@ -30,7 +30,7 @@ from goodsim.support.validation import require_probabilities
 
 
 def count_fits(method: Method, kind: str) -> int:
-    candidates = len(method.points()) * (len(method.spaces) if kind == "vectors" else 1)
+    candidates = len(method.points()) * (len(method.spaces) if kind_named(kind).has_spaces else 1)
     candidates += len(method.refinements(method.points()[0]))
     return 1 if candidates == 1 and not method.validate_alone else candidates * (method.inner_folds or 1) + 1
 
@@ -59,18 +59,17 @@ def fit_model(
     classifier = "landmarks" if has_landmarks else predictor_names(method)[0]
     if has_landmarks and method.spaces != [RAW]:
         method = method.model_copy(update={"spaces": [RAW]})  # it scales for itself, and is shown in the user's units
-    examples = examples_of(data)
-    task, share = examples.task, None if examples.n_given_test else test or None
+    task, share = data.task, None if data.n_given_test else test or None
     policy = SplitPolicy(test=share, independent_rows=independent_rows)
-    split = make_split(examples, policy, seed, has_test=bool(test or examples.n_given_test))
-    split, certifies = independent(split, examples, seed)
+    split = make_split(data, policy, seed, has_test=bool(test or data.n_given_test))
+    split, certifies = independent(split, data, seed)
     for notice in split.notices:
         on_notice(notice)
     rows = split.training
-    if unseen := sorted(set(task.classes(examples.y)) - set(task.classes(examples.y[rows]))):
+    if unseen := sorted(set(task.classes(data.y)) - set(task.classes(data.y[rows]))):
         on_notice(f"no row of {listed(unseen)} is among the training rows, so the model never predicts that.")
     with threadpool_limits(1):  # as in the pipeline, so that the numbers do not depend on the machine's cores
-        prepared = prepare(examples, split, seed)
+        prepared = prepare(data, split, seed)
         metric = metrics[0] if metrics else None
         pipeline = _searched(name, method, prepared.training, metric=metric, on_progress=on_progress)
         tests = prepared.readings.values() or [prepared.test] * bool(len(split.test))
@@ -78,14 +77,14 @@ def fit_model(
     for fault in dict.fromkeys(fault for scores in tested for fault in scores.faults):
         on_notice(fault)
     choice, answers = pipeline.choice_, [scores.answers.predicted.ravel() for scores in tested]
-    task.require_answers(name, choice.model, np.concatenate(answers or [examples.y[:0]]))
-    if answers and len(set(answers[0].tolist())) == 1 < len(set(examples.y[split.samples[0].rows].tolist())):
+    task.require_answers(name, choice.model, np.concatenate(answers or [data.y[:0]]))
+    if answers and len(set(answers[0].tolist())) == 1 < len(set(data.y[split.samples[0].rows].tolist())):
         answer = task.shown_target(answers[0][0])
         on_notice(f"the model answers {answer} for every held-out row, so it has learnt nothing.")
     samples = list(zip(split.samples, answers, strict=False))
-    findings, guess = quality.judged(examples, rows, samples, delta / picked_from if certifies else None, seed)
+    findings, guess = quality.judged(data, rows, samples, delta / picked_from if certifies else None, seed)
     summary = Summary(
-        task_name=examples.task_name,
+        task_name=data.task_name,
         method=name,
         classifier=classifier,
         parameters=choice.parameters,

@@ -24,6 +24,7 @@ _ADDED: dict[str, Json] = {
     "LandmarkModel": {"kind_": "vectors"},
     "NeighborsClassifier": {"vote_weights_": None},
 }
+_DETAILS = {"strings": ("letter_case",), "trees": ("notation", "verbatim")}
 
 
 @dataclass
@@ -72,7 +73,24 @@ def _restate(summary: Json) -> None:
     summary["findings"] = [{"reading": "unchecked", "is_like_chance": 0 < guess_loss <= loss, **figures}]
 
 
-_STEPS: dict[int, Callable[[Stored], None]] = {1: _from_1, 2: _from_2}
+def _from_3(stored: Stored) -> None:
+    """Format 3 had fields for every kind in each schema, and its estimators knew only whether they took items."""
+    schema = stored.index["schema"]
+    old = {key: schema.pop(key) for key in ("notation", "verbatim", "letter_case", "series", "matrix") if key in schema}
+    schema["details"] = old.get(schema["kind"]) or {
+        key: old[key] for key in _DETAILS.get(schema["kind"], ()) if key in old
+    }
+    _name_kinds(stored.index["state"])
+
+
+def _name_kinds(node: Any) -> None:
+    if isinstance(node, dict) and "takes_items_" in node:
+        node["kind_"] = "objects" if node.pop("takes_items_") else "vectors"
+    for part in node.values() if isinstance(node, dict) else node if isinstance(node, list) else ():
+        _name_kinds(part)
+
+
+_STEPS: dict[int, Callable[[Stored], None]] = {1: _from_1, 2: _from_2, 3: _from_3}
 
 
 def migrate(stored: Stored) -> None:

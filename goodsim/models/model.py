@@ -10,8 +10,9 @@ from pydantic import Field, PositiveInt
 
 from goodsim.classifiers.maps import as_landmarks
 from goodsim.classifiers.neighbors import NeighborsClassifier
+from goodsim.data.columns.encoding import Feature
 from goodsim.data.formats.table import Table, listed
-from goodsim.data.schema import Feature, Schema
+from goodsim.data.schema import Schema
 from goodsim.data.spec import Reading
 from goodsim.data.tasks import Task, task_named, widest
 from goodsim.support.arrays import row_blocks
@@ -130,10 +131,9 @@ class Model:
 
     def reading_from(self, column: str) -> "Model":
         """The same model, with its strings or trees under another name."""
-        if self.schema.kind in ("vectors", "matrix"):
+        if not self.schema.reader.is_one_column:
             raise InputError(f"--column: this model reads {listed(self.schema.names)} by name. Rename the columns.")
-        changes = {"features": [Feature(name=column)], "positions": None}
-        return replace(self, schema=self.schema.model_copy(update=changes))
+        return replace(self, schema=self.schema.changed(features=[Feature(name=column)], positions=None))
 
     def read(self, path: Path | str, reading: Reading | None = None) -> Table:
         return self.schema.read(Path(path), reading)

@@ -15,7 +15,6 @@ from goodsim import __version__
 from goodsim.data.formats.content import require_within
 from goodsim.data.formats.table import printable, quoted
 from goodsim.data.schema import Schema
-from goodsim.data.spec import TASKS
 from goodsim.models.consistency import require_consistent
 from goodsim.models.migrations import Stored, migrate
 from goodsim.models.model import Model, Summary
@@ -24,7 +23,7 @@ from goodsim.support.errors import InputError, TooLargeError
 from goodsim.support.files import replacing
 from goodsim.support.parts import short_name
 
-FORMAT, VERSION = "goodsim-model", 3
+FORMAT, VERSION = "goodsim-model", 4
 MAX_MODEL_BYTES = 2_000_000_000
 _INDEX = "model.json"
 
@@ -54,7 +53,7 @@ def save_model(model: Model, path: Path | str, code: str | None = None) -> bool:
 
 
 def load_model(path: Path | str, code: str | Sequence[str] | None = None) -> Model:
-    """Read a model that `goodsim fit` saved. Give the import strings of your own method or task as `code`."""
+    """Read a model that `goodsim fit` saved. Give the import strings of your own method, kind or task as `code`."""
     codes = [code] if isinstance(code, str) else list(code or ())
     path, classes = Path(path), shipped_classes() | {key: own for one in codes for key, own in own_classes(one).items()}
     with path.open("rb") as file:
@@ -68,7 +67,8 @@ def load_model(path: Path | str, code: str | Sequence[str] | None = None) -> Mod
                 for number in range(index["n_arrays"])
             ]
             migrate(Stored(index, arrays, classes))
-            index["summary"]["task_name"] = _trusted_task(path, index["summary"]["task_name"], codes)
+            index["summary"]["task_name"] = _trusted(path, index["summary"]["task_name"], codes)
+            index["schema"]["kind"] = _trusted(path, index["schema"]["kind"], codes)
             schema, summary = Schema.model_validate(index["schema"]), Summary.model_validate(index["summary"])
             n_rows_held, upgraded = index["n_rows_held"], _other_release(path, index)
         except InputError:
@@ -135,9 +135,9 @@ def _require_readable(path: Path, index: dict[str, Any], codes: list[str]) -> No
         raise _needs_code(path, index["code"])
 
 
-def _trusted_task(path: Path, name: str, codes: list[str]) -> str:
-    """A task of the user's own is imported from where the user says, and never from where the file says."""
-    if name in TASKS.shipped:
+def _trusted(path: Path, name: str, codes: list[str]) -> str:
+    """A kind or task of the user's own is imported from where the user says, and never from where the file says."""
+    if ":" not in name:
         return name
     if given := [code for code in codes if short_name(code) == short_name(name)]:
         return given[0]

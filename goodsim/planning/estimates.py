@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from goodsim.data.kinds import kind_named
 from goodsim.planning.jobs import DataJob, DownloadJob
 from goodsim.protocol.method import Method
 
@@ -12,7 +13,6 @@ STUDY_SECONDS = 3.0  # for one repeat
 _FIT_SECONDS, _ROWS, _GROWTH = 0.02, 500, 1.3
 _FEWEST_FITS = 10  # a short grid goes with a costly fit, or with a path
 _FITS_WITHIN = 50  # of a method that tunes itself
-_ITEMS_FACTOR = 3  # strings and trees cost more to compare
 _SAMPLE_BYTES = 1 << 20
 
 
@@ -23,7 +23,7 @@ def split_seconds(method: Method, data: DataJob, n_rows: int) -> float:
     n_fits += 0 if method.validate_alone else _FITS_WITHIN
     seconds = n_fits * _FIT_SECONDS * (n_rows / _ROWS) ** _GROWTH
     rival = split_seconds(method.budget.of, data, n_rows) if method.budget else 0
-    return float(seconds * (1 if data.dataset.kind == "vectors" else _ITEMS_FACTOR) + rival)
+    return float(seconds * kind_named(data.dataset.kind).cost + rival)
 
 
 def training_rows(data: DataJob, downloads: list[DownloadJob]) -> int | None:

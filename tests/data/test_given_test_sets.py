@@ -54,14 +54,16 @@ def test_a_function_is_called_again_for_the_test_files():
 def test_test_files_are_matched_by_name_whatever_their_order_and_ids_follow_the_rows():
     training = [Path("at.tr.fa"), Path("gc.tr.fa")]
     data = read_data(dataset_entry({"test_file": ["gc.te.fa", "at.te.fa"]}, training))
-    assert data.ids == ["a1", "a2", "g1", "g2", "g3", "a4"]
-    assert [label[0] for label in data.y] == [name[0] for name in data.ids]
+    ids = [name for table in data.tables for name in table.ids]
+    assert ids == ["a1", "a2", "g1", "g2", "g3", "a4"]
+    assert [label[0] for label in data.y] == [name[0] for name in ids]
     with pytest.raises(InputError, match="as many as there are training files, 2"):
         dataset_entry({"test_file": ["at.te.fa"]}, training)
 
 
 def test_headers_that_are_just_the_label_give_classes_and_letter_case_gives_nothing_away():
     data = read_data(dataset_entry({"test_file": ["labels.fa"]}, [Path("labels.fa")]))
-    assert (data.X.tolist(), "".join(data.y), data.ids) == (["AT", "TA", "GC", "CG"] * 2, "11001100", [None] * 8)
+    assert (data.X.tolist(), "".join(data.y)) == (["AT", "TA", "GC", "CG"] * 2, "11001100")
+    assert not any(table.ids for table in data.tables)
     with pytest.raises(InputError, match="ids and no labels"):
         loaded(file="at.tr.fa")

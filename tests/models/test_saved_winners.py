@@ -50,7 +50,7 @@ def predictions(*arguments):
 @pytest.mark.parametrize(
     ("file", "name"),
     [
-        *(("t.csv", name) for name in ("baseline-logistic", "rbf-svm", "nystroem", "boosting", "baseline-majority")),
+        *(("t.csv", name) for name in ("logistic", "rbf-svm", "nystroem", "boosting", "majority")),
         *(("t.csv", f"sklearn.{name}") for name in ("decomposition:PCA", "tree:DecisionTreeClassifier")),
         *(("w.csv", name) for name in ("ngram-logistic", "ngram-pruned")),
     ],

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from goodsim.data.formats.table import Table, quoted
-from goodsim.data.spec import Kind
 
 _FORMAT_NAMES = {
     "xlsx": "an Excel sheet",
@@ -20,14 +19,14 @@ _DELIMITED_NAMES = {",": "CSV", "\t": "TSV"}
 _MOST_PATHS = 3
 
 
-def read_as(tables: Sequence[Table], kind: Kind, labels: Sequence[object] = ()) -> str:
+def read_as(tables: Sequence[Table], kind: str, labels: Sequence[object] = ()) -> str:
     paths = ", ".join(str(table.path) for table in tables[:_MOST_PATHS])
     if len(tables) > _MOST_PATHS:
         paths += f" and {len(tables) - _MOST_PATHS} more"
     formats = " and ".join(dict.fromkeys(map(_format_name, tables)))
     rows = _counted(sum(map(len, tables)), "row", "rows")
     classes = f" in {_counted(len(labels), 'class', 'classes')}" if labels else ""
-    return f"{paths}: read as {formats}, {rows} of {'a matrix' if kind == 'matrix' else kind}{classes}."
+    return f"{paths}: read as {formats}, {rows} of {kind}{classes}."
 
 
 def blank_rows(table: Table, most: int | None = None) -> list[str]:

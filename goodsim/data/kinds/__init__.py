@@ -8,21 +8,9 @@ from sklearn.utils import get_tags
 
 from goodsim.data.kinds.base import Kind, Methods, first_item, is_row
 from goodsim.data.kinds.vectors import Vectors
-from goodsim.support.parts import Parts
+from goodsim.data.spec import KINDS
 
 __all__ = ["Kind", "Methods", "Vectors", "kind_for", "kind_named", "kind_of", "shipped_kinds"]
-
-KINDS = Parts(
-    "kind of data",
-    {
-        "vectors": "goodsim.data.kinds.vectors:Vectors",
-        "trees": "goodsim.data.kinds.trees:Trees",
-        "series": "goodsim.data.kinds.series:Series",
-        "strings": "goodsim.data.kinds.strings:Strings",
-        "matrix": "goodsim.data.kinds.matrix:Matrix",
-        "objects": "goodsim.data.kinds.base:Kind",
-    },
-)
 
 
 def described_series(series: Any) -> str:

@@ -89,7 +89,7 @@ def _share_of_trees(column: Column) -> float:
     return sum(map(looks_like_tree, texts)) / max(len(texts), 1)
 
 
-def _trees(table: Table, column: Column, notation: Notation, verbatim: bool = False) -> list[Tree]:
+def _trees(table: Table, column: Column, notation: Notation = "auto", verbatim: bool = False) -> list[Tree]:
     """With `verbatim`, labels stay as they are written. Models of format 1 were fitted on such trees."""
     if notation == "auto" and table.format in _TREE_FORMATS:
         notation = "newick"
