@@ -182,7 +182,7 @@ def pickled_array():
 @pytest.mark.parametrize(
     ("member", "change", "message"),
     [
-        ("model.json", lambda text: json.dumps(json.loads(text) | {"version": 4}), "format 4.*Upgrade"),
+        ("model.json", lambda text: json.dumps(json.loads(text) | {"version": 99}), "format 99.*Upgrade"),
         ("model.json", lambda text: text.replace(b'"Cosine"', b'"this.s"'), "'this.s' is unknown"),
         ("model.json", lambda text: text.replace(b'"coef_"', b'"weights_"'), "no longer gives"),
         ("model.json", lambda text: "[" * 100_000, "damaged"),
