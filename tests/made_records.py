@@ -6,6 +6,7 @@ import json
 
 from goodsim.protocol.records import write_results
 from goodsim.report.results import Results
+from goodsim.report.tables.writing import all_tables
 
 SHIPPED = {"rbf-svm": "goodsim.classifiers.svm:RbfSVM", "majority": "sklearn.dummy:DummyClassifier"}
 CELLS = [
@@ -51,6 +52,14 @@ def store(folder, rows, dataset=None, method=None, **manifest):
     }
     write_results(folder, rows, {"experiment": "e", "datasets": datasets, "methods": methods, "studies": {}} | manifest)
     return Results.read(folder)
+
+
+def tables_of(results):
+    return {table.name: table for table in all_tables(results)}
+
+
+def sheet(table):
+    return {row["Method"]: row for row in csv.DictReader(io.StringIO(table.csv()))}
 
 
 def mutate(path, rng):

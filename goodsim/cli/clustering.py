@@ -62,7 +62,7 @@ def cluster(
     """Draw a tree of the rows and write a pruning of it. Classes, if given, check the tree and do not shape it."""
     from goodsim.clustering.estimator import SimilarityClustering
     from goodsim.protocol.feature_map import FeatureMap
-    from goodsim.report.dendrogram import draw_tree
+    from goodsim.report.figures.dendrogram import draw_tree
 
     options.task_given(context.params).require_classes(
         "--task: a tree is checked against classes only. Pass --ignore for the column, not --target."

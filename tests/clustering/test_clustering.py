@@ -173,7 +173,7 @@ def test_the_command(tmp_path, monkeypatch):
     assert list(written()[4].values()) == ["table.csv", "6", "'=p4", "2", "b", "b"]
     assert Path("clusters/tree.png").read_bytes().startswith(b"\x89PNG")
 
-    monkeypatch.setattr("goodsim.report.dendrogram.save", lambda *_: None)
+    monkeypatch.setattr("goodsim.report.figures.dendrogram.save", lambda *_: None)
     assert "Error" not in call("cluster", "table.csv", "--ignore", "sort").out
     assert "".join(row["cluster"] for row in written()) == "111122223333"
     assert "no 2 branches of 7 rows" in call("cluster", "table.csv", "--smallest", 7).err

@@ -33,7 +33,9 @@ def tables_in(text):
 
 @pytest.mark.parametrize("folder", sorted(PUBLISHED.iterdir()), ids=lambda folder: folder.name)
 def test_published_tables_follow_from_their_records(folder):
-    for made in all_tables(Results.read(folder)):
+    tables = all_tables(Results.read(folder))
+    assert [made.name for made in tables] == (folder / "tables/order.txt").read_text(encoding="utf-8").splitlines()
+    for made in tables:
         assert (folder / f"tables/{made.name}.md").read_text(encoding="utf-8") == made.markdown(), "run `make figures`"
 
 

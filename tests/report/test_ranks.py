@@ -4,9 +4,8 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from made_records import rows_of, store
+from made_records import rows_of, sheet, store, tables_of
 from scipy import stats
-from test_report import sheet, tables_of
 
 from goodsim.report.figures import across
 from goodsim.report.statistics import intervals

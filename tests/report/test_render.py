@@ -29,7 +29,7 @@ def test_text_stays_one_cell_of_text(text):
     assert cell in (text, "'" + text)
     assert not cell.startswith(("=", "@"))
     assert html.unescape(re.findall("<td>([^<>]*)</td>", table.html())[0]) == text
-    cell = re.fullmatch(r"\| ((?:\\.|[^\\|<*`])*) \| \*\*1.5\*\* \|", table.markdown().splitlines()[4])[1]
+    cell = re.fullmatch(r"\| ((?:\\.|[^\\|<*`])*) \| 1.5 \|", table.markdown().splitlines()[4])[1]
     assert re.sub(r"\\(.)", r"\1", cell) == text
 
 

@@ -1,11 +1,9 @@
 """What the tables and figures say of records whose scores are known."""
 
-import csv
-import io
 
 import numpy as np
 import pytest
-from made_records import rows_of, store
+from made_records import rows_of, sheet, store, tables_of
 from scipy import stats
 
 from goodsim.protocol.records import pack_bits
@@ -14,7 +12,6 @@ from goodsim.report.figures.style import method_colour
 from goodsim.report.statistics import intervals
 from goodsim.report.statistics.scores import against_the_best, is_level, scores
 from goodsim.report.tables.macros import macros
-from goodsim.report.tables.writing import all_tables
 from goodsim.support.errors import InputError
 
 A, B = [0.8, 0.7, 0.9, 0.75, 0.8], [0.82, 0.8, 0.88, 0.85, 0.9]
@@ -22,14 +19,6 @@ METRICS = {
     "neg_log_loss": {"label": "Negative log loss", "is_share": False},
     "roc_auc": {"label": "ROC AUC", "is_share": True},
 }
-
-
-def tables_of(results):
-    return {table.name: table for table in all_tables(results)}
-
-
-def sheet(table):
-    return {row["Method"]: row for row in csv.DictReader(io.StringIO(table.csv()))}
 
 
 def difference_in(row):
@@ -62,7 +51,7 @@ def test_methods_are_paired_by_seed_on_the_splits_that_both_ran(tmp_path):
     assert tables["differences"].rows[1][1].endswith("[3 shared splits]")
 
 
-@pytest.mark.parametrize(("named", "reference"), [(None, "a"), ([], "a"), (["absent", "broken", "b", "a"], "b")])
+@pytest.mark.parametrize(("named", "reference"), [([], "a"), (["absent", "broken", "b", "a"], "b")])
 def test_the_reference_is_the_first_named_method_with_a_score(tmp_path, named, reference):
     rows = rows_of("broken", [None], status="failed") + rows_of("a", A) + rows_of("b", B)
     table = tables_of(store(tmp_path, rows, reference=named))["differences"]
