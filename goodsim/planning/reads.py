@@ -46,7 +46,10 @@ def state_of(how: str, name: str) -> Any:
 
 
 def written_mark(name: str) -> Path:
-    """It exists if a job wrote this file. A log or a cache of the user's code must not outdate every run."""
+    """It exists if a job wrote this file. A log or a cache of the user's code must not outdate every run.
+
+    If the job wrote the whole file, the mark holds the state that it left.
+    """
     return WORK / "written" / short_digest(name)
 
 
@@ -71,7 +74,9 @@ class Reads:
             return True
         if isinstance(now, list) and isinstance(note.state, list):
             return all(written_mark(str(Path(note.name, one))).exists() for one in {*now} ^ {*note.state})
-        return (note.how == NAMED or note.state == MISSING) and written_mark(note.name).exists()
+        if (note.how != NAMED and note.state != MISSING) or not (mark := written_mark(note.name)).exists():
+            return False
+        return now == MISSING or mark.read_text() in ("", now)
 
 
 def _notes_in(folder: Path) -> Iterator[Note]:

@@ -8,7 +8,7 @@ import math
 from pathlib import Path
 from typing import Any
 
-from goodsim.planning.jobs import DataJob, FitJob, PackJob, StudyJob
+from goodsim.planning.jobs import DataJob, FitJob, PackJob, StudyJob, seeds_of
 from goodsim.planning.reads import WORK
 
 _BASE_MB = 2000  # the libraries, and the largest KPCA sample
@@ -65,8 +65,7 @@ def _scaled(amount: float, attempt: int) -> int:
 
 
 def _n_seeds(wildcards: Any) -> int:
-    first, last = map(int, wildcards.seeds.split("-"))
-    return last - first + 1
+    return len(seeds_of(Path(wildcards.seeds)))
 
 
 def _pack_job(wildcards: Any) -> PackJob:

@@ -10,8 +10,7 @@ from threadpoolctl import threadpool_limits
 
 from goodsim.planning import progress
 from goodsim.planning.isolation import TimeLimitError, Worker, WorkerKilledError, WorkerLostError
-from goodsim.planning.jobs import DataJob, FitJob, StudyJob
-from goodsim.planning.jobs import seeds_of as seeds_of
+from goodsim.planning.jobs import DataJob, FitJob, StudyJob, seeds_of
 from goodsim.planning.watch import watching
 from goodsim.protocol.evaluation import evaluate
 from goodsim.protocol.outcomes import failure, retries_with_more_memory

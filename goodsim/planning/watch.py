@@ -17,6 +17,7 @@ from dataclasses import dataclass, field
 from functools import cache, wraps
 from importlib.util import source_from_cache
 from pathlib import Path
+from traceback import walk_stack
 from types import CodeType, FrameType
 from typing import Any
 
@@ -35,6 +36,7 @@ from goodsim.planning.reads import (
     state_of,
     written_mark,
 )
+from goodsim.support.files import write_text
 
 _LIBRARIES = (sysconfig.get_path("stdlib"), str(PACKAGE))  # which may lie in the folder of the run
 _SYSTEM = ("/proc", "/sys", "/etc", "/lib", "/usr/lib", "/usr/share")
@@ -52,6 +54,7 @@ class _Watch:
     roots: list[str]
     seen: set[tuple[str, str]] = field(default_factory=set)
     made: set[str] = field(default_factory=set)
+    rewritten: set[str] = field(default_factory=set)
 
     def local(self, given: Any) -> str | None:
         """The name under which a path is noted, or None if it is not the user's."""
@@ -101,8 +104,20 @@ class _Watch:
         if (name := self.local(given)) and name not in self.made:
             (mark := self.home / written_mark(name)).parent.mkdir(parents=True, exist_ok=True)
             mark.touch()
+            if is_whole:
+                self.rewritten.add(name)
             if is_whole or not (self.home / name).exists():
                 self.made.add(name)
+
+    def sign(self) -> None:
+        """Only the content that a job left is its own. A later edit is the user's."""
+        for name in self.rewritten & self.made:
+            write_text(self.home / written_mark(name), state_of(READ, str(self.home / name)))
+
+    def runs_in(self, frame: FrameType) -> bool:
+        """Whether any caller is code of the user's."""
+        files = {one.f_code.co_filename for one, _ in walk_stack(frame)}
+        return any((READ, self.local(file)) in self.seen for file in files if not file.startswith(_LIBRARIES))
 
     def remove(self, given: Any) -> None:
         if not (name := self.local(given)):
@@ -149,6 +164,7 @@ def watching(folder: Path) -> Iterator[None]:
             yield
         finally:
             _watch = outer
+            watch.sign()
 
 
 def runs_users_code(folder: Path) -> bool:
@@ -200,9 +216,10 @@ def _hear(event: str, arguments: tuple[Any, ...]) -> None:
         return
     _thread.is_busy = True
     try:
-        caller, is_import = _caller(sys._getframe(1))
-        # goodsim itself reads only what the plan has named.
-        if is_import or event == "exec" or caller.get("__name__", "").partition(".")[0] != "goodsim":
+        caller, is_import = _caller(frame := sys._getframe(1))
+        # goodsim itself reads only what the plan has named, unless the user's code called it.
+        is_ours = caller.get("__name__", "").partition(".")[0] == "goodsim"
+        if is_import or event == "exec" or not is_ours or watch.runs_in(frame):
             _EVENTS[event](watch, _Call(caller, is_import, arguments))
     finally:
         _thread.is_busy = False
@@ -279,7 +296,11 @@ def _expanded(watch: _Watch, call: _Call) -> None:
 def _started(watch: _Watch, command: Any, folder: Any = None) -> None:
     for part in command if isinstance(command, list | tuple) else [command]:
         for word in {text := os.fsdecode(part), *re.split(r"[\s=<>|;]+", text)}:
-            watch.mention(word, Path(os.fsdecode(folder or "")))
+            watch.mention(word, place := Path(os.fsdecode(folder or "")))
+            if word.endswith(".py"):  # its process is not watched, but the files that it names can be
+                with suppress(OSError, SyntaxError, ValueError):
+                    code = compile((place / word).read_bytes(), place / word, "exec")
+                    _executed(watch, _Call({}, False, (code,)))
 
 
 def _renamed(watch: _Watch, call: _Call) -> None:

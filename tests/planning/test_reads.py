@@ -71,6 +71,8 @@ WAYS = {
     "SQL": ("query = \"select * from 'in/*.csv'\"", "in/t.csv"),
     "sqlite": ("import sqlite3\nsqlite3.connect(CSV)", "in/t.csv"),
     "a program": ("import subprocess\nsubprocess.run(['cat', CSV])", "in/t.csv"),
+    "a script": ("import subprocess\nsubprocess.run([sys.executable, '-S', 'lib/prep.py'])", "in/t.csv"),
+    "goodsim": ("from goodsim.data.formats.content import read_bytes\nread_bytes(Path(CSV))", "in/t.csv"),
     "a shell": ("os.system('cat <' + CSV)", "in/t.csv"),
     "a thread": ("from concurrent.futures import ThreadPoolExecutor as P\nP().submit(open, CSV).result()", "in/t.csv"),
     "another folder": ("os.chdir('in')\nopen(CSV[3:]).read()", "in/t.csv"),
@@ -91,6 +93,7 @@ WAYS = {
 def files():
     write_text(Path("in/t.csv"), "a\n1\n")
     write_text(Path("lib/util.py"), "a = 1\n")
+    write_text(Path("lib/prep.py"), "open('in/t.csv')\n")
 
 
 @pytest.mark.parametrize("way", WAYS)
@@ -135,6 +138,13 @@ def test_what_jobs_write_themselves_outdates_nothing(code):
     after(code)
     after(code, folder=(second := JOB.with_name("second")))
     assert is_current() and is_current(second)
+
+
+def test_an_edit_to_a_default_that_the_job_wrote_outdates_it():
+    after("if not (path := Path('default' + str('.txt'))).exists(): path.write_text('1')\npath.read_text()")
+    assert is_current()
+    Path("default.txt").write_text("2")
+    assert not is_current()
 
 
 def test_old_bytecode_does_not_hide_an_edit_of_equal_length_and_time(files):
