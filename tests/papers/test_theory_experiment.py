@@ -8,15 +8,16 @@ from shipped import CONFIG
 from goodsim.data.loading import Examples
 from goodsim.data.spec import Dataset
 from goodsim.papers.certificates import study as certificates
-from goodsim.papers.goodness import report as good_similarities
-from goodsim.papers.variants import report as variants
+from goodsim.papers.report import FIGURES
 from goodsim.planning.jobs import DataJob, StudyJob
 from goodsim.planning.running import study_seed
 from goodsim.protocol.evaluation import evaluate
+from goodsim.protocol.migrations import current_runs
 from goodsim.protocol.preparation import prepare
 from goodsim.protocol.records import write_results
 from goodsim.protocol.splitting.splits import make_split
 from goodsim.protocol.study_kinds import Study
+from goodsim.report.figures.score_panels import frontier_figure
 from goodsim.report.results import Results
 from goodsim.report.tables import svm as svm_comparison
 from goodsim.report.tables.writing import write_tables
@@ -73,7 +74,7 @@ def test_every_study_gives_its_table_or_figure(results, tmp_path):
         "svm", "svm-target", "certificates", "coverage", "stability", "agreement", "averaging", "parities",
         "useless-similarities", "indefinite", "sllc-variants",
     }  # fmt: skip
-    figures = {name for module in (svm_comparison, good_similarities, variants) for name, _ in module.figures(results)}
+    figures = {name for make in (frontier_figure, *FIGURES) for name, _ in make(results)}
     assert figures == {
         "frontier", "goodness-ionosphere", "sample-sizes", "kernel-margin", "parities", "useless-similarities",
         "online-pima",
@@ -153,6 +154,6 @@ def test_copies_of_the_rows_change_no_certificate():
 
 
 def test_an_experiment_without_studies_still_gives_its_tables(results, tmp_path):
-    runs = results.main.drop(columns="study")
+    runs = current_runs(results.main.drop(columns="study"))
     write_tables(Results(runs, [], results.manifest | {"studies": {}}), tmp_path / "tables")
     assert (tmp_path / "tables" / "svm.md").is_file()
