@@ -24,8 +24,8 @@ from goodsim.protocol.method import Method
 from goodsim.protocol.parts import PREDICTORS, SPACES, predictors_of
 from goodsim.protocol.scores import scores_named
 from goodsim.protocol.splitting.splitters import most_splits
+from goodsim.protocol.studies import procedure_for, procedure_name
 from goodsim.protocol.suitability import method_for, scores_for
-from goodsim.studies import procedure_for, procedure_name
 from goodsim.support.errors import InputError
 from goodsim.support.files import file_sha256, short_digest
 from goodsim.support.imports import resolve
@@ -252,7 +252,6 @@ class Plan:
                 score.name: {"label": score.label, "is_share": score.is_share, "is_loss": score.is_loss}
                 for score in scores
             },
-            "predicts_numbers": self._task.answers == "numbers",
             "task": {"role": self._task.role, "baseline": self._task.baseline},
             "lead_with": {name: score.name for name, score in leading.items()},
             "scorers_on": led,

@@ -29,6 +29,12 @@ def current_manifest(stored: dict[str, Any]) -> dict[str, Any]:
         "code_roots": ["goodsim"],
         "machine": {},
     } | _relocated(stored)
+    if "task" not in manifest:
+        if manifest.pop("predicts_numbers", False):
+            manifest["task"] = {"role": "regressor", "baseline": "training mean"}
+        else:
+            manifest["task"] = {"role": "classifier", "baseline": "commonest training class"}
+            manifest["metrics"].setdefault("accuracy", {"label": "Accuracy", "is_share": True})
     splits = [dataset.setdefault("split", {}) for dataset in manifest["datasets"].values()]
     if not any("independent_rows" in split for split in splits):
         # Equal rows were then split like any others, and a method's default space was the papers'.

@@ -48,6 +48,10 @@ class Results:
     def metrics(self) -> list[Metric]:
         return metrics_of(self.manifest)
 
+    @property
+    def has_accuracy(self) -> bool:
+        return "accuracy" in self.manifest["metrics"]
+
     @cached_property
     def metric(self) -> Metric:
         """The one that chose the parameters, and leads every table and figure. Its label names all that do."""
@@ -86,11 +90,11 @@ class Results:
     @property
     def guess(self) -> str:
         """What a model that ignores the rows answers."""
-        return "mean" if self.manifest.get("predicts_numbers") else "commonest training class"
+        return self.manifest["task"]["baseline"]
 
     @property
     def predictor(self) -> str:
-        return "regressor" if self.manifest.get("predicts_numbers") else "classifier"
+        return self.manifest["task"]["role"]
 
     def studies(self, kind: str) -> dict[str, pd.DataFrame]:
         """The rows of each study of this kind, with the study's name taken off `setting`."""

@@ -11,6 +11,7 @@ from goodsim.report.statistics.scores import (
     Score,
     against_the_best,
     best_of,
+    by_dataset,
     by_method,
     difference,
     is_level,
@@ -20,7 +21,7 @@ from goodsim.report.tables.names import CLASSIFIER_LABELS, repeats_notes
 _FEW_SPLITS = 5
 #: In these, guessing at random beats always giving one answer, or the reverse, so the baseline does not show chance.
 _NOT_FOR_CHANCE = ("f1", "precision", "recall", "jaccard")
-_PICKED = "It was picked on these test rows, which flatters its score, its lead and the certificate of `fit`."
+_PICKED = "It was picked on these test rows, which flatters its score and its lead."
 
 
 def usual_classifier(score: Score) -> str | None:
@@ -30,14 +31,27 @@ def usual_classifier(score: Score) -> str | None:
     return None if name == OWN_CLASSIFIER else name
 
 
+def n_candidates(results: Results, dataset: str) -> int:
+    """The pairs of a method and a classifier that could have come out best, whatever their results were."""
+    return sum(not score.is_largest_class for score in by_dataset(results)[dataset])
+
+
 def verdict(results: Results, dataset: str) -> tuple[Score | None, list[str]]:
-    """The best method, if one learns, and the lines."""
+    """The best method, if one learns and scores above the baseline, and the lines."""
     rivals = [score for score in by_method(results)[dataset] if len(score.values)]
     first, positive = _chance(results, rivals), results.positives.get(dataset)
     last = [f'Class  The positive class is "{positive}". --positive changes it.'] if positive else []
     if (best := best_of(rivals)) is None:
-        reason = "each either lacks a score or gave one answer for every row of some split"
+        reason = "each either lacks a score or gave one answer for every row"
         return None, [*first, f"No method is best: {reason}.", *last]
+    if first and any(score.is_largest_class and score.value >= best.value for score in rivals):
+        advice = " If a rare class matters, compare with --metric balanced_accuracy." * (best.metric == ACCURACY)
+        return None, [
+            *first,
+            f"No method is best: none scores above the baseline.{advice}",
+            f"Next   {_best(results, best)}",
+            *last,
+        ]
     p_values = dict(zip(rivals, against_the_best(results, rivals), strict=True))
     others = sorted((score for score in rivals if score is not best), key=lambda score: -score.value)
     untested = [score for score in by_method(results)[dataset] if p_values.get(score) is None]
@@ -47,7 +61,7 @@ def verdict(results: Results, dataset: str) -> tuple[Score | None, list[str]]:
         "Sure?": _sureness(results, best, {score: p_values[score] for score in others}, untested),
         "Cost": _cost(results, best, [score for score in others if score.can_succeed and is_level(p_values[score])]),
         "Rows": " ".join(repeats_notes(results, [best])),
-        "Note": _PICKED * any(score.can_succeed for score in others),
+        "Note": _PICKED * any(score.learns for score in others),
     }
     return best, [*first, *(f"{heading:<7}{text}" for heading, text in lines.items() if text), *last]
 

@@ -32,7 +32,7 @@ def error_certificate(
     The points must be drawn independently from the distribution of interest, and have had no part in scaling,
     tuning or fitting. Copies of a point are no new draws, so they never tighten the bound: it is the larger of the
     bounds on all points and on one of each set of copies. Give `X_train` if a copy may be among the training rows:
-    such sets are then left out of the second bound. Set `independent_rows` if equal points are separate draws.
+    a fair share of such sets then count as errors. Set `independent_rows` if equal points are separate draws.
     """
     labels = np.asarray(y_held_out)
     if labels.ndim != 1 or not len(labels):
@@ -68,8 +68,8 @@ def conformal_certificate(
 
 
 def _certificate(
-    task: Task, y: np.ndarray, predicted: np.ndarray, samples: list[Ints], delta: float, otherwise: float
+    task: Task, y: np.ndarray, predicted: np.ndarray, samples: list[tuple[Ints, int]], delta: float, otherwise: float
 ) -> float:
     losses = task.losses(y, predicted)
-    bound = widest([task.bound(losses[rows], delta) for rows in samples])
+    bound = widest([task.bound(np.append(losses[rows], [task.worst_loss] * n), delta) for rows, n in samples])
     return otherwise if bound is None else bound

@@ -31,7 +31,7 @@ def compression_certificate(
     if not (is_whole and np.array_equal(np.flatnonzero(predicted != labels), fitted.misclassified_)):
         raise InputError("compression_certificate: these are not the rows of the fit. Give its X and y, in order.")
     wrong, n_kept = predicted != labels, len(fitted.landmark_indices_)
-    counts = [(len(rows), int(wrong[rows].sum())) for rows in samples_of(X, labels, independent_rows)]
+    counts = [(len(rows), int(wrong[rows].sum())) for rows, _ in samples_of(X, labels, independent_rows)]
     # Near copies may leave fewer points than the rule keeps.
     return max(compression_bound(n_kept, n, errors, delta) if n_kept + errors <= n else 1.0 for n, errors in counts)
 

@@ -35,7 +35,7 @@ def pac_bayes_certificate(
     lengths = np.sqrt(squared_row_norms(X)) * np.linalg.norm(direction)
     signed = np.where(labels == fitted.classes_[1], 1, -1) * (X @ direction)
     cosines = np.divide(signed, lengths, out=np.zeros(len(signed)), where=lengths > 0)
-    return max(pac_bayes_bound(cosines[rows], delta, n_choices) for rows in samples_of(X, labels, independent_rows))
+    return max(pac_bayes_bound(cosines[rows], delta, n_choices) for rows, _ in samples_of(X, labels, independent_rows))
 
 
 def pac_bayes_bound(cosines: ArrayLike, delta: float = 0.05, n_choices: int = 1) -> float:

@@ -89,7 +89,7 @@ def test_a_model_says_when_it_has_no_interval_and_columns_are_refused_for_the_ot
     assert "It takes at least 19 independent held-out rows" in fitted and "MAE: -" not in fitted and "MAE: " in fitted
     assert "no certificate" in call("predict", "m", "t.csv", "--interval", succeeds=False).err
     assert "Use --interval" in call("predict", "m", "t.csv", "--probabilities", succeeds=False).err
-    assert "no error and no certificate" in call("fit", "t.csv", *FIT, "--method", "ridge", "--test", 0).out
+    assert "no RMSE and no certificate" in call("fit", "t.csv", *FIT, "--method", "ridge", "--test", 0).out
 
 
 @pytest.mark.parametrize(
@@ -144,7 +144,7 @@ def test_refine_tries_its_values_at_the_best_point_only():
     )
     examples, fits = Examples(X, Y, task_name="regression"), []
     training = prepare(examples, make_split(examples, SplitPolicy(), 0), 0).training
-    chosen = search(method, training, on_fit=lambda: fits.append(1)).choice_.parameters
+    chosen = search(method, training, on_progress=fits.append).choice_.parameters
     assert (chosen["C"], chosen["epsilon"], len(fits)) == (30, 0.1, count_fits(method, "vectors"))
     assert len(fits) == 2 + 2 + 1
 
@@ -161,7 +161,10 @@ def test_compare_reports_errors_as_positive_numbers_and_names_the_smallest():
     folder = Path("c/results/compare")
     runs = pd.read_csv(folder / "runs.csv")
     errors = -runs.groupby("method")[RMSE].mean()
-    assert runs["accuracy"].isna().all() and json.loads((folder / "manifest.json").read_text())["predicts_numbers"]
+    assert (
+        runs["accuracy"].isna().all()
+        and json.loads((folder / "manifest.json").read_text())["task"]["role"] == "regressor"
+    )
     assert f"Kar and Jain, Gaussian with the linear regressor: test RMSE {errors['kar-jain']:.3f}" in said
     assert f"{errors['ridge'] - errors['kar-jain']:.2f} less than Ridge" in said and "--task regression" in said
     with (folder / "tables" / "vectors.csv").open(encoding="utf-8") as file:

@@ -113,9 +113,10 @@ def tree(sizes):
 @pytest.mark.parametrize(
     ("name", "edit", "message"),
     [
-        ("svm-v3", lambda model: model.summary.update(accuracy=1.5), "accuracy=1.5"),
-        ("svm-v3", lambda model: model.summary.update(accuracy="high"), "summary.accuracy: Input should be"),
-        ("table", lambda model: model.summary.update(n_test=0), "no test rows"),
+        ("svm-v3", lambda model: model.summary["findings"][0].update(loss=1.5), "a loss above 1"),
+        ("svm-v3", lambda model: model.summary.update(task_name="regression"), "names a regressor"),
+        ("table", lambda model: model.summary.update(accuracy=1.5), "loss: Input should be"),
+        ("table", lambda model: model.summary.update(n_test=0), "n_rows: Input should be greater"),
         ("table", lambda model: model.summary.update(classifier="knn"), "another classifier"),
         ("table", lambda model: model.summary["prototypes"].pop(), "prototypes and .* weights"),
         ("table", lambda model: model.summary["prototypes"][0].update(label="new"), "not among its classes"),

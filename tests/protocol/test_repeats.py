@@ -108,11 +108,23 @@ def test_one_repeat_costs_a_small_training_set_next_to_nothing(policy):
     assert len(make_split(copied([2] + [1] * 998), SplitPolicy(**policy), 0).training) >= 98
 
 
-def test_the_library_leaves_out_the_copies_of_training_rows_that_it_is_shown():
+def test_the_library_is_not_misled_by_the_copies_of_training_rows_that_it_is_shown():
     examples = copied([4] * 200)
     X, y = examples.X, examples.y
     model = KNeighborsClassifier(1).fit(X[:400], y[:400])
     assert theory.error_certificate(model, X[400:], y[400:], X_train=X[:400]) > 0.5
+
+
+def test_the_library_does_not_favour_the_rows_that_have_no_copies():
+    """The model is right on the 300 single rows, and wrong on the 300 that are copied ten times."""
+    ids = np.random.default_rng(0).permutation(np.repeat(np.arange(600), [1] * 300 + [10] * 300))
+    X, y = ids[:, None].astype(float), ids >= 300
+
+    class Remembering:
+        def predict(self, rows):
+            return np.isin(rows[:, 0], X[:2300, 0]) & (rows[:, 0] >= 300)
+
+    assert theory.error_certificate(Remembering(), X[2300:], y[2300:], X_train=X[:2300]) > 0.5
 
 
 @pytest.mark.parametrize("name", ["zeros", "survey"])

@@ -16,7 +16,8 @@ from goodsim.cli import workflow
 from goodsim.cli.comparing import _fit_command
 from goodsim.cli.main import app
 from goodsim.report.figures.roc import roc_figures
-from goodsim.report.verdict import usual_classifier, verdict
+from goodsim.report.results import Results
+from goodsim.report.verdict import n_candidates, usual_classifier, verdict
 from goodsim.support.errors import InputError
 
 BEST = np.array([0.8, 0.82, 0.84, 0.86, 0.88])
@@ -31,6 +32,7 @@ def test_the_verdict_names_the_best_its_lead_and_those_that_it_does_not_beat(tmp
     records += rows("best", BEST, classifier="knn", validation_accuracy=0.5)
     records += rows("close", BEST + np.array([0.02, -0.04, 0.02, -0.04, -0.01]), 3e-5, kernel_evaluations=None)
     best, lines = verdict(store(tmp_path, records + rows("majority", BEST - 0.3 + NOISE, constant=True)), "toy")
+    assert n_candidates(Results.read(tmp_path), "toy") == 4
     assert (best.method, usual_classifier(best)) == ("best", "knn")
     assert lines == [
         "Best   best with the k-NN classifier on 3 of 5 splits: test accuracy 84.00%, the mean of 5 splits.",
@@ -40,7 +42,7 @@ def test_the_verdict_names_the_best_its_lead_and_those_that_it_does_not_beat(tmp
         "It is ahead of far and majority.",
         "Cost   2.0 s to tune and fit; 5 kernel evaluations and 100 µs a prediction. "
         "Of those not clearly behind, close is quickest: 1.0 µs a prediction.",
-        "Note   It was picked on these test rows, which flatters its score, its lead and the certificate of `fit`.",
+        "Note   It was picked on these test rows, which flatters its score and its lead.",
     ]
 
 
@@ -54,12 +56,21 @@ def test_the_verdict_names_the_best_its_lead_and_those_that_it_does_not_beat(tmp
             rows_of("a", list(BEST)) + rows_of("b", list(BEST - 0.1 + NOISE)) + rows_of("c", [0.79]),
             "possible against c",
         ),
-        (rows_of("a", list(BEST)) + rows_of("majority", list(BEST + 0.1)), "does not put it ahead of majority"),
+        (rows_of("a", list(BEST)) + rows_of("majority", list(BEST + 0.1)), "No method is best: none scores above"),
         (rows_of("a", [0.9], constant=True), "No method is best"),
     ],
 )
 def test_the_verdict_claims_no_more_than_the_splits_show(tmp_path, records, words):
     assert words in "\n".join(verdict(store(tmp_path, records), "toy")[1])
+
+
+@pytest.mark.parametrize(("baseline", "winner"), [(0.97, None), (0.5, "wary")])
+def test_a_method_that_gave_one_answer_on_some_splits_is_not_passed_over_for_a_worse_one(tmp_path, baseline, winner):
+    rows = rows_of("wary", list(0.96 + NOISE), constant=[True, True, False, False, False])
+    rows += rows_of("bold", list(0.8 + NOISE)) + rows_of("majority", [baseline] * 5, constant=True)
+    best, lines = verdict(store(tmp_path, rows), "toy")
+    assert (best and best.method) == winner
+    assert any(line.startswith("Best   wary" if winner else "Next   wary") for line in lines)
 
 
 def test_the_command_gives_fit_what_compare_was_given(tmp_path):

@@ -17,7 +17,7 @@ def published_table(results: Results) -> Iterator[ReportTable]:
     rows, notes = [], []
     for score in scores(results):
         key = (results.manifest["datasets"][score.dataset].get("compare_with"), score.method, score.classifier)
-        if key in published.index and not results.manifest.get("predicts_numbers"):
+        if key in published.index and results.has_accuracy:
             accuracy, landmarks = published.loc[key]
             ours = score.mean("accuracy")
             rows.append([

@@ -147,7 +147,7 @@ def _frame(results: Results, axis: Axes, panel: list[Score], width: float) -> se
     title = wrapped(plain(results.label("datasets", panel[0].dataset)), width, 7)
     for score in panel:
         if score.is_largest_class:
-            guess = "guessing the mean" if results.guess == "mean" else results.guess
+            guess = results.guess
             title += f"\n({guess}: {metric.text(score.value)})"
             if low - margin < score.value < high + margin:
                 axis.axhline(metric.scale * score.value, zorder=1, **_FLOOR)

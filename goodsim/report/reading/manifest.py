@@ -44,6 +44,11 @@ class _Metric(Stored):
     is_loss: bool = False
 
 
+class _Task(Stored):
+    role: str
+    baseline: str
+
+
 class _Study(Stored):
     kind: str
     params: dict[str, Any]
@@ -57,7 +62,7 @@ class _Manifest(Stored):
     reference: list[str] = []
     lead_with: dict[str, str] = {}
     metrics: dict[str, _Metric] = {}
-    predicts_numbers: bool = False
+    task: _Task = _Task(role="", baseline="")  # earlier manifests have none, and are given one
     datasets: dict[str, _Dataset]
     methods: dict[str, _Method]
     studies: dict[str, _Study]
@@ -75,8 +80,8 @@ def read_manifest(path: Path) -> dict[str, Any]:
     manifest = current_manifest(manifest)
     if "accuracy" in (metrics := manifest["metrics"]) and not metrics["accuracy"]["is_share"]:
         raise damaged(path, "key metrics.accuracy.is_share", "accuracy is a share")
-    if manifest.get("predicts_numbers") and not metrics:
-        raise damaged(path, "key metrics", "a regression lists its scores here")
+    if not metrics:
+        raise damaged(path, "key metrics", "an experiment lists its scores here")
     for name, study in manifest["studies"].items():
         if kind := study_kinds().get(study["kind"]):
             shape = create_model("Params", __base__=Stored, **kind.params)

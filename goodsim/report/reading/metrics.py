@@ -61,10 +61,8 @@ ACCURACY = Metric("accuracy", "Accuracy", is_share=True)
 
 
 def metrics_of(manifest: dict[str, Any]) -> list[Metric]:
-    """The experiment's metrics in their order, and then accuracy, which every run on classes records."""
-    listed = manifest["metrics"]
-    metrics = [
+    """The experiment's metrics in their order, and then the one that its task always records."""
+    return [
         Metric(column, entry["label"], entry["is_share"], entry.get("is_loss", False))
-        for column, entry in listed.items()
+        for column, entry in manifest["metrics"].items()
     ]
-    return metrics if ACCURACY.column in listed or manifest.get("predicts_numbers") else [*metrics, ACCURACY]

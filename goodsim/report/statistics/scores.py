@@ -139,6 +139,11 @@ class Score:
     def can_succeed(self) -> bool:
         return not (self.n_constant or self.is_largest_class)
 
+    @property
+    def learns(self) -> bool:
+        """Whether it has a score, and on some split gave more than one answer."""
+        return bool(len(self.values)) and self.n_constant < len(self.done) and not self.is_largest_class
+
     @cached_property
     def trouble(self) -> str:
         """What a reader must know before trusting the mean."""
@@ -289,8 +294,7 @@ def predictions_of(results: Results, score: Score) -> pd.DataFrame:
 
 def best_of(rivals: list[Score]) -> Score | None:
     """The highest score among the methods that learn."""
-    standing = [rival for rival in rivals if len(rival.values) and rival.can_succeed]
-    return max(standing, key=lambda rival: rival.value, default=None)
+    return max((rival for rival in rivals if rival.learns), key=lambda rival: rival.value, default=None)
 
 
 def against_the_best(results: Results, rivals: list[Score]) -> list[float | None]:

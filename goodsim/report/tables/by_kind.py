@@ -21,7 +21,7 @@ _KIND_TABLES = {"vectors": "vectors", "strings": "words", "trees": "trees"}
 
 def accuracy_tables(results: Results) -> Iterator[ReportTable]:
     """The first metric on vectors, in the papers' layout."""
-    datasets = [] if results.manifest.get("predicts_numbers") else results.datasets("vectors")
+    datasets = results.datasets("vectors") if results.has_accuracy else []
     shown = [score for score in scores(results) if score.dataset in datasets]
     home: dict[tuple[str, str], Score] = {}
     for score in shown:

@@ -34,7 +34,7 @@ def cost_table(results: Results) -> Iterator[ReportTable]:
 
 
 def confusion_tables(results: Results) -> Iterator[ReportTable]:
-    has_classes = results.predictions is not None and not results.manifest.get("predicts_numbers")
+    has_classes = results.predictions is not None and results.has_accuracy
     for dataset, rivals in by_method(results).items() if has_classes else ():
         if (best := best_of(rivals)) is None or (rows := predictions_of(results, best)).empty:
             continue
