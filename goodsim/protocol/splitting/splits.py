@@ -135,8 +135,8 @@ def _dealt(examples: Examples, policy: SplitPolicy, seed: int, has_test: bool) -
     if repeats:
         readings, test = repeats.samples, repeats.samples[-1].rows if repeats.samples else test
         in_order = None if in_order is None else in_order[np.isin(in_order, repeats.training)]
-        if repeats.together is not None:
-            dealer = Dealer(repeats.training, repeats.together, strata, seed)
+        if repeats.together is not None or len(repeats.training) < dealer.left:
+            dealer = Dealer(repeats.training, groups if repeats.together is None else repeats.together, strata, seed)
             n_train = min(n_train, dealer.left)
     validation = dealer.take("validation", _count(policy.validation, n_train))
     similarity = dealer.take("similarity", _count(policy.similarity, n_train)) if policy.similarity else None
