@@ -44,7 +44,7 @@ def compare(
     from goodsim.protocol.method import Method
     from goodsim.protocol.suitability import method_for, scores_for
     from goodsim.report.results import Results
-    from goodsim.report.verdict import usual_classifier, verdict
+    from goodsim.report.verdict import n_candidates, usual_classifier, verdict
 
     entry = options.dataset_entry(context.params, files)
     if split := {key: context.params[key] for key in _OF_THE_SPLIT if context.params[key]}:
@@ -95,6 +95,8 @@ def compare(
         name = best.method if best.method in names else chosen["estimator"]
         flags = {"method": name, "classifier": usual_classifier(best), "out": out / _MODEL_FILE}
         flags["returns"] = returns if chosen != undeclared[best.method] else None
+        # The pick has seen the rows that `fit` will hold out, so its certificate must hold for every candidate.
+        flags["picked_from"] = count if (count := n_candidates(results, dataset)) > 1 else None
         print(f"To fit the best method and save it:\n{_fit_command(context, files, flags)}")
     if fault:
         raise InputError(fault)

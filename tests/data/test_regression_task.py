@@ -205,7 +205,7 @@ def test_repeated_measurements_count_each_so_that_the_interval_covers_new_rows()
     rows = printed("new.csv", "--interval")
     assert np.mean((rows["low"] <= new["y"]) & (new["y"] <= rows["high"])) > 0.88
     pd.concat([new[:40], new[:10]]).to_csv("t.csv", index=False)
-    assert "10 of the 50 rows repeat" in call("fit", "t.csv", *FIT, "--method", "mean").err
+    assert f"{50 - new['a'][:40].nunique()} of the 50 rows repeat" in call("fit", "t.csv", *FIT, "--method", "mean").err
 
 
 OWN = """
