@@ -1,7 +1,7 @@
 """How a config describes a data set: its files, its loader and its split policy."""
 
 from pathlib import Path, PurePosixPath
-from typing import Annotated, Any, Self, TypeAlias
+from typing import Annotated, Any, Literal, Self, TypeAlias
 from urllib.parse import urlparse
 
 from pydantic import (
@@ -16,13 +16,6 @@ from pydantic import (
     model_validator,
 )
 
-from goodsim.data.reading import Columns as Columns
-from goodsim.data.reading import Format as Format
-from goodsim.data.reading import Holds as Holds
-from goodsim.data.reading import Notation as Notation
-from goodsim.data.reading import Reading as Reading
-from goodsim.data.reading import Text as Text
-from goodsim.data.reading import Texts as Texts
 from goodsim.support.model import Parameters, Strict
 from goodsim.support.parts import Parts
 
@@ -51,6 +44,37 @@ KindName = Annotated[str, AfterValidator(KINDS.checked)]
 Folds = Annotated[int, Field(ge=2)]
 ImportString = Annotated[str, StringConstraints(pattern=r"^.+:[^\W\d]\w*$")]
 Size: TypeAlias = PositiveInt | Annotated[float, Field(gt=0, lt=1)]
+Notation: TypeAlias = Literal["auto", "bracket", "newick", "iupac"]
+Holds: TypeAlias = Literal["distances", "similarities"]
+Format: TypeAlias = Literal[
+    "csv", "tsv", "xlsx", "parquet", "arff", "libsvm", "fasta", "fastq", "newick", "nexus", "lines", "ts"
+]
+# YAML makes a number of a name such as 11.
+Text = Annotated[str, BeforeValidator(lambda value: str(value) if type(value) in (int, float) else value)]
+Texts = Annotated[list[Text], BeforeValidator(lambda value: value if isinstance(value, list) else [value])]
+
+
+class Reading(Strict):
+    """How to read a file. What is left out is found from its name and content."""
+
+    format: Format | None = None
+    encoding: str | None = None
+    separator: Annotated[str, StringConstraints(pattern=r'^[^"\r\n]$')] | None = None
+    decimal: Literal[".", ","] | None = None
+    header: bool | None = None
+    sheet: Text | None = None
+
+
+class Columns(Strict):
+    """Which columns to learn from, by name or by position from 1. The class is the last, unless `target` is set."""
+
+    target: Text | None = None
+    column: Text | None = None
+    ignore: Texts = []
+    categorical: Texts = []
+    numeric: Texts = []
+    missing: Texts | None = None
+    match_case: bool = False
 
 
 class Shape(Strict):

@@ -43,10 +43,10 @@ def read(path, **options):
     return read_data(dataset_entry(options, [path]))
 
 
-def test_fit_takes_the_linear_classifier_on_strings_though_the_method_lists_only_knn():
+def test_fit_takes_the_classifier_that_the_method_lists():
     written("c.yaml", ["methods: {mine: {estimator: 'goodsim:Levenshtein', kinds: [strings], classifiers: [knn]}}"])
     call("fit", table("t.csv", DNA), "--configfile", "c.yaml", "--method", "mine", "--out", "m.model")
-    assert load_model("m.model").summary.classifier == "linear"
+    assert load_model("m.model").summary.classifier == "knn"
 
 
 def test_a_saved_model_reads_dna_in_the_other_case():

@@ -2,6 +2,8 @@
 
 import re
 import shlex
+from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -12,9 +14,17 @@ from hypothesis import strategies as st
 from shipped import ROOT
 
 from goodsim import DTW, Levenshtein, Tree
+from goodsim.cli.configs import read_config, shipped_config
 from goodsim.data.examples import Examples
 from goodsim.data.kinds import kind_for, kind_of
+from goodsim.data.labelled import load
 from goodsim.models.storage import load_model
+from goodsim.planning.config import parse_config
+from goodsim.planning.overlay import overlaid
+from goodsim.protocol.preparation import prepare
+from goodsim.protocol.scoring import score
+from goodsim.protocol.search import search
+from goodsim.protocol.splitting.splits import make_split
 
 SECTION = (ROOT / "docs/architecture.md").read_text(encoding="utf-8").partition("## A kind of data")[2]
 CODE, COMMANDS = (re.search(rf"(?s)```{language}\n(.*?)```", SECTION)[1] for language in ("python", "sh"))
@@ -80,6 +90,11 @@ def test_a_kind_of_ones_own_is_fitted_saved_and_explained(trips):
 
 
 def test_a_kind_of_ones_own_reaches_an_experiment(trips):
-    call(*COMPARE)
-    runs = pd.read_csv("trips/results/compare/runs.csv")
-    assert runs.groupby("method")["accuracy"].max()["levenshtein"] == 1
+    with patch("goodsim.cli.workflow.run_with_bar", side_effect=SystemExit):  # its first split is run here
+        call(*COMPARE)
+    config = parse_config(overlaid(shipped_config(), read_config(Path("trips/study.yaml"))))
+    dataset, method = config.datasets["trips"], config.methods["levenshtein"]
+    assert dataset.kind in method.kinds
+    examples = load(dataset, {"file": Path("trips", dataset.file.path)})
+    prepared = prepare(examples, make_split(examples, dataset.split, 0), 0)
+    assert score(search(method, prepared.training), prepared.test, ["accuracy"])["accuracy"] == 1
