@@ -1,189 +1,214 @@
-"""What all landmark models share: their input, their fit and their explanations."""
+"""What all landmark models share: their input, their fit with or without tuning, and their explanations."""
 
-from typing import Any, Self
+from collections.abc import Callable, Iterator, Sequence
+from copy import deepcopy
+from dataclasses import asdict, replace
+from typing import Any
 
 import numpy as np
+import pandas as pd
 from sklearn.base import BaseEstimator
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted
 
-from goodsim.landmarks import portraits
-from goodsim.landmarks.bumps import Bumps
-from goodsim.landmarks.columns import Columns, as_table
+from goodsim.data.kinds import kind_of
+from goodsim.explanations import Legend, Prototype
+from goodsim.landmarks.family import Family, Portrait, Problem
 from goodsim.landmarks.goals import Goal
-from goodsim.landmarks.pieces.function import Pieces
-from goodsim.landmarks.pieces.kinds import KINDS, kind_of, read_items
-from goodsim.landmarks.pieces.piece import Match
-from goodsim.landmarks.pieces.strands import is_dna
-from goodsim.landmarks.pieces.training import PieceSettings, train_pieces
-from goodsim.landmarks.portraits import Attention, Portrait
-from goodsim.landmarks.progress import Progress, unwatched
-from goodsim.landmarks.scaling import Scaling
-from goodsim.landmarks.training import Settings, Trained, train
-from goodsim.solvers.result import Convergence
-from goodsim.support.arrays import Bools, Floats, Ints, row_blocks
+from goodsim.landmarks.pieces.family import PieceFamily
+from goodsim.landmarks.progress import Progress, between, unwatched
+from goodsim.landmarks.search import Folds
+from goodsim.landmarks.wide.family import WideFamily
+from goodsim.support.arrays import Bools, Floats, Ints
 from goodsim.support.errors import InputError
+from goodsim.support.parts import Parts
 from goodsim.support.validation import require_choice, require_positive
 
+#: "auto" tunes all that take the kind of data. With given parameters, it is the first of those.
+FAMILIES: dict[str, type[Family]] = {"wide": WideFamily, "pieces": PieceFamily}
 LIGHTEST = 1e-12
 
 
 class LandmarkModel(BaseEstimator):
     _goal: Goal
-    random_state: Any
+    family: str
     kind: str
     both_strands: bool | None
+    random_state: Any
 
     def _weigh(self, y: Any, n_rows: int, sample_weight: Any) -> tuple[Floats, Floats, Bools]:
         """All rows' weights, the targets of those that have weight, as `goals` has them, and which those are."""
         raise NotImplementedError
 
-    def _keep_weights(self) -> None:
+    def _keep_weights(self, weights: Floats, bias: Floats) -> None:
         raise NotImplementedError
 
     def _sides(self) -> tuple[list[Any], float]:
         """What a landmark can speak for, and the unit of its weight."""
         raise NotImplementedError
 
-    def _fit_as_set(self, X: Any, y: Any, sample_weight: Any, progress: Progress | None) -> Self:
-        given, goal, progress = vars(self), self._goal, progress or unwatched
-        for name in ("n_landmarks", "sharpness", "pull", "ridge", "max_iter"):
-            require_positive(self, name, given[name], integer=name in ("n_landmarks", "max_iter"))
-        size, ridge = int(given["n_landmarks"]), float(given["ridge"])
-        self._begin(X)
-        if self.kind_ == "vectors":
-            rows, targets, _ = self._prepare(X, y, sample_weight)
-            settings = Settings(size, float(given["sharpness"]), ridge, float(given["pull"]))
-            self._keep(train(rows, targets, settings, self._draw_seed(), given["max_iter"], progress, goal), rows)
-        else:
-            items, targets, _ = self._prepare_items(X, y, sample_weight)
-            wanted = PieceSettings(size, ridge, bool(self.both_strands))
-            self._keep_pieces(*train_pieces(items, targets, self.kind_, wanted, self._draw_seed(), progress, goal))
-        progress(1.0)
-        return self
+    def _side_of(self, y: np.ndarray) -> np.ndarray:
+        return y
 
-    def _begin(self, X: Any) -> None:
-        """Forget any earlier fit, which may have been on another kind of data, and settle this one's kind."""
-        require_choice(self, "kind", self.kind, KINDS)
+    # Fitting
+
+    def _fit_as_set(self, X: Any, y: Any, sample_weight: Any, progress: Progress | None) -> None:
+        for name in ("n_landmarks", "sharpness", "pull", "ridge", "max_iter"):
+            require_positive(self, name, getattr(self, name), integer=name in ("n_landmarks", "max_iter"))
+        name, family = next(iter(self._begin(X).items()))
+        (problem,), _ = self._problems([family], X, y, sample_weight)
+        family.fit(problem, progress or unwatched)
+        self._keep(name, family, progress or unwatched)
+
+    def _tune(
+        self, X: Any, y: Any, sample_weight: Any, groups: Any, progress: Progress | None, most_rows: int, loss: str
+    ) -> None:
+        """Each family searches the same folds, and the one whose choice has the least held-out loss is finished."""
+        if (size := vars(self)["n_landmarks"]) is not None:
+            require_positive(self, "n_landmarks", size, integer=True)
+        progress, named = progress or unwatched, self._begin(X)
+        names, families = list(named), list(named.values())
+        problems, kept = self._problems(families, X, y, sample_weight)
+        first, rng = problems[0], np.random.default_rng(problems[0].seed)
+        if len(first.rows) < 2:
+            raise InputError(f"{type(self).__name__}: with 1 sample, none can be held out. Give more rows.")
+        sample = families[0].sample(first.rows, rng)
+        codes = None if groups is None else self._group_codes(groups, len(kept))[kept][sample]
+        dealt = Folds.of(first.rows[sample], first.targets[sample], codes, rng, self._goal, most_rows)
+        folds = [replace(dealt, rows=problem.rows[sample]) for problem in problems]
+        # The search sees a sample of large data, and so takes a smaller share of the time.
+        marks = np.linspace(0, 0.6 * sum(map(len, dealt.splits[0])) / len(first.rows), len(families) + 1).tolist()
+        offers = [
+            family.search(problems[k], folds[k], deepcopy(rng), between(progress, marks[k], marks[k + 1]))
+            for k, family in enumerate(families)
+        ]
+        k = int(np.argmin([offer.choice.loss for offer in offers]))
+        chosen = families[k].finish(problems[k], folds[k], offers[k], between(progress, marks[-1], 1))
+        self.best_params_ = chosen | {"family": names[k]}
+        results = [
+            asdict(one.settings) | {"family": name, loss: one.loss}
+            for name, offer in zip(names, offers, strict=True)
+            for one in offer.tried
+        ]
+        self.cv_results_ = {key: [one.get(key) for one in results] for one in results for key in one}
+        self._keep(names[k], families[k], progress)
+
+    def _begin(self, X: Any) -> dict[str, Family]:
+        """Forget any earlier fit, which may have been on another kind of data, and find the families for this one."""
         require_choice(self, "both_strands", self.both_strands, (None, True, False))
+        if ":" in str(self.family):
+            asked = {self.family: Parts("landmark family", {}).subclass(self.family, Family)}
+        else:
+            require_choice(self, "family", self.family, ("auto", *FAMILIES))
+            asked = {name: one for name, one in FAMILIES.items() if self.family in ("auto", name)}
+        kinds = list(dict.fromkeys(kind for one in asked.values() for kind in one.kinds))
+        require_choice(self, "kind", self.kind, ("auto", *kinds))
         for name in [name for name in vars(self) if name.endswith("_") and not name.startswith("_")]:
             delattr(self, name)
-        self.kind_ = kind_of(X) if self.kind == "auto" else self.kind
-
-    def _prepare(self, X: Any, y: Any, sample_weight: Any) -> tuple[Floats, Floats, Bools]:
-        """The scaled rows that have weight, their targets, and which rows those are."""
-        table = as_table(self, X, reset=True)
-        weights, targets, kept = self._weigh(y, len(table), sample_weight)
-        self.columns_ = Columns.of(table, weights * kept)
-        features = self.columns_.features(table)
-        if not features.shape[1]:
+        self.kind_ = kind_of(X).name if self.kind == "auto" else self.kind
+        if self.kind_ not in kinds:
             raise InputError(
-                f"{type(self).__name__}: X holds only text that never repeats. Add other columns, or set "
-                'kind="strings" to learn from one column of text.'
+                f"{type(self).__name__}: X holds {self.kind_}, and family={self.family!r} takes {', '.join(kinds)}. "
+                "Give such data, or another family."
             )
-        if not kept.all():
-            features, weights = features[kept], weights[kept]
-        self.scaling_ = Scaling.of(features, weights)
-        return self.scaling_.apply(features), targets, kept
+        return {name: one(self.kind_) for name, one in asked.items() if self.kind_ in one.kinds}
 
-    def _prepare_items(self, X: Any, y: Any, sample_weight: Any) -> tuple[np.ndarray, Floats, Bools]:
-        """As `_prepare`, for strings, trees and series."""
-        items = read_items(self, X, self.kind_)
-        _, targets, kept = self._weigh(y, len(items), sample_weight)
-        if self.both_strands and not is_dna(items[kept]):
-            raise InputError(
-                f"{type(self).__name__}: both_strands=True is for strings of A, C, G and T, and X holds others. "
-                "Leave it out, or write RNA's U as T."
-            )
-        if self.kind_ == "series":
-            self.n_channels_ = items[0].shape[1]
-        return items[kept], targets, kept
+    def _problems(self, families: list[Family], X: Any, y: Any, sample_weight: Any) -> tuple[list[Problem], Bools]:
+        """One for each family, and which rows have weight."""
+        given = [family.read(self, X, fitting=True) for family in families]
+        weights, targets, kept = self._weigh(y, len(given[0]), sample_weight)
+        seed = int(check_random_state(self.random_state).randint(2**31 - 1))
+        rows = [family.prepare(self, one, weights, kept) for family, one in zip(families, given, strict=True)]
+        return [Problem(one, targets, self._goal, seed, self.get_params(deep=False)) for one in rows], kept
 
-    def _draw_seed(self) -> int:
-        return int(check_random_state(self.random_state).randint(2**31 - 1))
+    def _group_codes(self, groups: Any, n_rows: int) -> Ints:
+        groups, place = np.asarray(groups), f"{type(self).__name__}, groups"
+        if groups.shape != (n_rows,):
+            raise InputError(f"{place}: its shape is {groups.shape}, and there are {n_rows} rows. Give one a row.")
+        codes = pd.factorize(groups)[0]
+        if codes.min() < 0:
+            raise InputError(f"{place}: row {codes.argmin()} has no group. Give it one, or leave it out.")
+        return codes
 
-    def _keep(self, trained: Trained, rows: Floats) -> None:
-        self.bumps_, self.convergence_ = trained.bumps, trained.convergence
-        self.n_landmarks_, self.n_iter_ = len(self.bumps_.centres), max(1, self.convergence_.iterations)
-        self.attention_ = portraits.attention(self.bumps_, rows, self.columns_)
-        self._keep_weights()
+    def _keep(self, name: str, family: Family, progress: Progress) -> None:
+        self.family_, self.fitted_, self.convergence_ = name, family, family.convergence
+        self.n_landmarks_, self.n_iter_ = len(family.function.weights), max(1, family.convergence.iterations)
+        self._keep_weights(family.function.weights.astype(float), family.function.bias.astype(float))
+        progress(1.0)
 
-    def _keep_pieces(self, pieces: Pieces, convergence: Convergence) -> None:
-        self.pieces_, self.convergence_ = pieces, convergence
-        self.n_landmarks_, self.n_iter_ = len(pieces.pieces), max(1, convergence.iterations)
-        self._keep_weights()
+    # The fitted model
 
     @property
     def landmarks_(self) -> Any:
         """It is not stored, because a landmark whose categories are rounded off can look like a training row."""
-        if self.kind_ == "vectors":
-            return portraits.positions(self.bumps_, self.scaling_, self.columns_)
-        return self.pieces_.pieces
+        return self.fitted_.landmarks
 
     @property
-    def _function(self) -> Bumps | Pieces:
-        return self.bumps_ if self.kind_ == "vectors" else self.pieces_
+    def attention_(self) -> Floats:
+        return self.fitted_.attention  # type: ignore[attr-defined]
 
     def _rows(self, X: Any) -> np.ndarray:
         check_is_fitted(self, "coef_")
-        if self.kind_ == "vectors":
-            return self.scaling_.apply(self.columns_.features(as_table(self, X, reset=False)))
-        items = read_items(self, X, self.kind_)
-        if self.kind_ == "series" and items[0].shape[1] != self.n_channels_:
-            raise InputError(
-                f"{type(self).__name__}: the series have {items[0].shape[1]} channels, and those of the fit had "
-                f"{self.n_channels_}. Give the same channels, one in each column."
-            )
-        return items
+        return self.fitted_.encode(self.fitted_.read(self, X, fitting=False))
 
     def _scores(self, X: Any) -> Floats:
         rows = self._rows(X)
-        return self._function.scores(rows)
+        return self.fitted_.function.scores(rows)
 
     def similarities(self, X: Any) -> Floats:
         """Rows × landmarks, each between 0 and 1."""
         rows = self._rows(X)
-        return self._function.similarities(rows).astype(float)
+        return self.fitted_.function.similarities(rows).astype(float)
 
     def leading_landmarks(self, X: Any) -> Ints:
         """For each row, the landmark that does most for its prediction, or −1 if no landmark speaks for it."""
         rows = self._rows(X)
-        blocks = row_blocks(len(rows), self.n_landmarks_)
-        return np.concatenate([portraits.leading_landmarks(self._function, rows[block]) for block in blocks])
+        return self.fitted_.leading(rows)
+
+    def matches(self, X: Any) -> list[dict[int, Any]]:
+        """For each string, tree or series, the `Match` of each piece that it holds, by the landmark's number."""
+        rows = self._rows(X)
+        return self.fitted_.matches(rows)
 
     def describe(self, X: Any = None, n_columns: int = 3) -> list[Portrait]:
         """A `Portrait` of each landmark, with at most `n_columns` columns. With X, it also points to rows of X."""
         check_is_fitted(self, "coef_")
         require_positive(self, "n_columns", n_columns, integer=True)
-        leaders = None if X is None else self.leading_landmarks(X)
-        nearest = None if X is None else portraits.nearest_rows(self._function, self._rows(X))
-        (labels, unit), positions, found = self._sides(), self.landmarks_, []
-        for j, pushes in enumerate(portraits.pushes(self._function)):
-            found.append(
-                Portrait(
-                    label=labels[pushes.argmax()],
-                    weight=unit * float(pushes.max()),
-                    columns=self._main_columns(j, positions[j], n_columns) if self.kind_ == "vectors" else [],
-                    covers=None if leaders is None else np.flatnonzero(leaders == j),
-                    nearest=None if nearest is None else nearest[j],
-                )
-            )
-        return found
-
-    def _main_columns(self, landmark: int, position: np.ndarray, count: int) -> list[Attention]:
-        shares, values = self.attention_[landmark], position.tolist()
-        first = [k for k in np.argsort(-shares, kind="stable")[:count] if shares[k] > 0]
-        return [Attention(self.columns_.names[k], values[k], float(shares[k])) for k in first]
-
-    def matches(self, X: Any) -> list[dict[int, Match]]:
-        """For each string, tree or series, the `Match` of each piece that it holds, by the landmark's number."""
-        items = self._rows(X)
-        if self.kind_ == "vectors":
-            raise InputError(f"{type(self).__name__}: a table's landmarks match at no place. Use contributions(X).")
-        return [
-            {j: self.pieces_.pieces[j].locate(item) for j in np.flatnonzero(similarities).tolist()}
-            for item, similarities in zip(items, self.pieces_.similarities(items), strict=True)
+        family, (labels, unit) = self.fitted_, self._sides()
+        found = [
+            Portrait(labels[pushes.argmax()], unit * float(pushes.max()), columns, None, None)
+            for pushes, columns in zip(family.pushes(), family.main_columns(n_columns), strict=True)
         ]
+        if X is None:
+            return found
+        leaders, nearest = family.leading(rows := self._rows(X)), family.nearest(rows)
+        return [replace(one, covers=np.flatnonzero(leaders == j), nearest=nearest[j]) for j, one in enumerate(found)]
+
+    # What the commands save and print: see `explanations.Explainable`
+
+    def prototypes(self, X: Any, y: Any, legend: Legend, of_row: Callable[[int], Prototype]) -> list[Prototype]:
+        family, rows, portraits = self.fitted_, self._rows(X), self.describe(n_columns=len(legend.columns))
+        counts = np.bincount(family.leading(rows) + 1, minlength=len(portraits) + 1)[1:].tolist()
+        shares = family.shares(rows, [self._side_of(y) == one.label for one in portraits])
+        return [
+            Prototype(speaks_for=str(one.label), weight=one.weight, attends_to=text, n_covered=count, shares=share)
+            for one, text, count, share in zip(portraits, family.texts(portraits, legend), counts, shares, strict=True)
+        ]
+
+    def examples(self, X: Any, legend: Legend) -> list[tuple[int, str | None]]:
+        return self.fitted_.examples(self._rows(X), X, legend)
+
+    def reasons(self, X: Any, legend: Legend) -> list[str]:
+        return self.fitted_.reasons(self._rows(X), legend)
+
+    def _rules(self, prototypes: Sequence[Prototype]) -> Iterator[tuple[bool, str]]:
+        function, (labels, _) = self.fitted_.function, self._sides()
+        yield from self.fitted_.rules(prototypes)
+        yield function.weights.shape == (len(prototypes), len(function.bias)), "its weights are for other landmarks"
+        yield self.fitted_.pushes().shape[1] == len(labels), "its weights are for other classes"
+        for one in prototypes:
+            yield one.speaks_for in map(str, labels), "a landmark speaks for an unknown class"
+            yield None not in (one.weight, one.attends_to, one.n_covered), "a landmark is not described"
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -1,10 +1,71 @@
-"""A classifier made of a few learned landmarks."""
+"""Classifiers made of a few learned landmarks."""
 
+from collections.abc import Iterator
 from typing import Any, Self
 
-from goodsim.landmarks.classifying import Classifying
+import numpy as np
+from scipy.special import softmax
+from sklearn.base import ClassifierMixin
+
+from goodsim.explanations import COMMONEST, Legend
+from goodsim.landmarks.base import LIGHTEST, LandmarkModel
+from goodsim.landmarks.family import Wording
 from goodsim.landmarks.goals import CLASSES
 from goodsim.landmarks.progress import Progress
+from goodsim.landmarks.search import MOST_ROWS
+from goodsim.support.arrays import Bools, Floats
+from goodsim.support.validation import encode_labels, require_choice
+from goodsim.support.weights import row_weights
+
+
+class Classifying(ClassifierMixin, LandmarkModel):
+    _goal = CLASSES
+    class_weight: Any
+
+    def predict(self, X: Any) -> np.ndarray:
+        best = self._scores(X).argmax(axis=1)
+        return self.classes_[best]
+
+    def predict_proba(self, X: Any) -> Floats:
+        return softmax(self._scores(X), axis=1)
+
+    def decision_function(self, X: Any) -> Floats:
+        """For two classes, the log odds of the second. For more, a score for each, whose softmax is its probability."""
+        return self._as_decisions(self._scores(X))
+
+    def contributions(self, X: Any) -> Floats:
+        """Each landmark's term in each row's score: rows × landmarks, and × classes if there are more than two.
+
+        Their sum over the landmarks, plus `intercept_`, is `decision_function(X)`.
+        """
+        terms = self.similarities(X)[:, :, None] * self.coef_.T
+        return terms[:, :, 0] if len(self.classes_) == 2 else terms
+
+    def explanation(self, legend: Legend) -> Iterator[str]:
+        if not legend.prototypes:
+            yield f"No landmark tells the classes apart, so the model predicts {COMMONEST}."
+            return
+        weights = [f"{one.weight:.3g}" for one in legend.prototypes]
+        yield from self.fitted_.explanation(Wording("class", "classes", "the log odds of its class", weights), legend)
+
+    def _weigh(self, y: Any, n_rows: int, sample_weight: Any) -> tuple[Floats, Floats, Bools]:
+        self.classes_, codes = encode_labels(self, y, n_rows)
+        weights = row_weights(self, self.classes_, codes, self.class_weight, sample_weight)
+        weights = np.ones(len(codes)) if weights is None else weights / weights.max()
+        kept = weights > LIGHTEST
+        targets = np.zeros((kept.sum(), len(self.classes_)), np.float32)
+        targets[np.arange(len(targets)), codes[kept]] = weights[kept] / weights[kept].mean()
+        return weights, targets, kept
+
+    def _keep_weights(self, weights: Floats, bias: Floats) -> None:
+        self.coef_ = np.atleast_2d(self._as_decisions(weights).T)
+        self.intercept_ = self._as_decisions(bias[None]).ravel()
+
+    def _as_decisions(self, scores: Floats) -> Floats:
+        return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
+
+    def _sides(self) -> tuple[list[Any], float]:
+        return self.classes_.tolist(), 1.0
 
 
 class LandmarkClassifier(Classifying):
@@ -22,6 +83,8 @@ class LandmarkClassifier(Classifying):
     ridge : the penalty on the weights, as a multiple of `pull`. For pieces it is a multiple of 100, and `sharpness`,
         `pull` and `max_iter` play no part.
     max_iter : the most L-BFGS steps at the final `pull`. A few steps at each of some larger pulls come first.
+    family : the sort of landmark: "wide" for tables, "pieces" for the other kinds, or the import string of a `Family`
+        of your own. "auto" goes by the kind.
     kind : what X holds: "vectors" (a table), "strings" (or token lists), "trees" or "series". With "auto", a data
         frame, a 2-D array and a plain list of equally long rows are tables. Else the items decide: rows of text or
         whole numbers are token lists, and rows of floats and 2-D items are series.
@@ -34,7 +97,7 @@ class LandmarkClassifier(Classifying):
     landmarks_ : landmarks × columns, in the units of X. They are learned points, and may lie outside the data.
         For other kinds, a list of pieces, each a `Motif`, `Subtree` or `Shapelet`, which prints readably.
     n_landmarks_ : their number: `n_landmarks`, or fewer if the rows or the useful pieces run out.
-    kind_ : what X was taken for.
+    family_, kind_ : the family that was fitted, and what X was taken for.
     attention_ : for tables, landmarks × columns; how much each column counts in each similarity. Each row sums to 1.
     coef_, intercept_ : `decision_function` is `similarities(X) @ coef_.T + intercept_`.
     convergence_ : the problem is not convex, so its gap is NaN, and `converged` says that the objective is finite and
@@ -63,6 +126,7 @@ class LandmarkClassifier(Classifying):
         pull: float = 3.0,
         ridge: float = 0.03,
         max_iter: int = CLASSES.last_steps,
+        family: str = "auto",
         kind: str = "auto",
         both_strands: bool | None = None,
         class_weight: Any = None,
@@ -73,6 +137,7 @@ class LandmarkClassifier(Classifying):
         self.pull = pull
         self.ridge = ridge
         self.max_iter = max_iter
+        self.family = family
         self.kind = kind
         self.both_strands = both_strands
         self.class_weight = class_weight
@@ -80,4 +145,73 @@ class LandmarkClassifier(Classifying):
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, *, progress: Progress | None = None) -> Self:
         """Only the ratios of the weights matter. `progress` is called with the share done, rising to 1."""
-        return self._fit_as_set(X, y, sample_weight, progress)
+        self._fit_as_set(X, y, sample_weight, progress)
+        return self
+
+
+class LandmarkClassifierCV(Classifying):
+    """A `LandmarkClassifier` whose parameters are chosen by the Brier loss on held-out thirds of the rows.
+
+    Parameters
+    ----------
+    n_landmarks : the most landmarks. With None, their number doubles from one a class, up to 512, and the smallest
+        model within one standard error of the best is kept. Pieces grow from one up to 100, or 20 a class.
+    teach : on tables of up to 4,000 rows, finish by imitating a blend of the search's models and a kernel ridge
+        classifier, on the training rows and on made-up rows near them. The teacher is not kept.
+    family, kind : the sort of landmark and what X holds, as in `LandmarkClassifier`.
+    both_strands : whether pieces of DNA also match as their reverse complement. With None, strings of A, C, G and T
+        are tried both ways.
+    class_weight : None, "balanced", or a weight for each label. The choice is weighted too.
+    random_state : seeds the folds, the starting rows, the made-up rows and the pieces to try.
+
+    Attributes
+    ----------
+    best_params_ : the chosen `family`, `n_landmarks` and `ridge`, for a `LandmarkClassifier`. Wide landmarks add
+        `sharpness`, `pull` and `max_iter`, and pieces add `both_strands`.
+    cv_results_ : lists of the parameters tried, and of their "brier" loss on the held-out rows. Each size and sharpness
+        is there with its best pull, and each number of pieces with its best ridge.
+    taught_ : whether the model is the teacher's pupil.
+    landmarks_, n_landmarks_, family_, kind_, attention_, coef_, intercept_, convergence_ : as in `LandmarkClassifier`.
+
+    Examples
+    --------
+    >>> X = [[row % 10, row // 10] for row in range(100)]
+    >>> model = LandmarkClassifierCV(2).fit(X, ["in" if 2 < x < 7 else "out" for x, _ in X])
+    >>> model.predict([[4.5, 3], [9, 3]]).tolist()
+    ['in', 'out']
+
+    References
+    ----------
+    Buciluă, Caruana and Niculescu-Mizil, "Model compression", KDD 2006.
+    """
+
+    def __init__(
+        self,
+        n_landmarks: int | None = None,
+        *,
+        teach: bool = True,
+        family: str = "auto",
+        kind: str = "auto",
+        both_strands: bool | None = None,
+        class_weight: Any = None,
+        random_state: Any = 0,
+    ) -> None:
+        self.n_landmarks = n_landmarks
+        self.teach = teach
+        self.family = family
+        self.kind = kind
+        self.both_strands = both_strands
+        self.class_weight = class_weight
+        self.random_state = random_state
+
+    def fit(
+        self, X: Any, y: Any, sample_weight: Any = None, *, groups: Any = None, progress: Progress | None = None
+    ) -> Self:
+        """Rows with equal `groups` stay in one fold. `progress` is called with the share done, rising to 1."""
+        require_choice(self, "teach", self.teach, (True, False))
+        self._tune(X, y, sample_weight, groups, progress, MOST_ROWS, "brier")
+        return self
+
+    @property
+    def taught_(self) -> bool:
+        return self.fitted_.taught

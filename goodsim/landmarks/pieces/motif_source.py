@@ -11,11 +11,11 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from goodsim.landmarks.pieces.logistic import WeightFit
 from goodsim.landmarks.pieces.motifs import Motif
 from goodsim.landmarks.pieces.myers import piece_distances
 from goodsim.landmarks.pieces.source import edit_reaches
 from goodsim.landmarks.pieces.strands import COMPLEMENTS
+from goodsim.landmarks.weights import WeightFit
 from goodsim.support.arrays import Floats, Ints
 from goodsim.support.memory import require_memory
 

@@ -1,4 +1,4 @@
-"""What all pieces share, and a piece's place in an item."""
+"""What all pieces share, a piece's place in an item, and the learned function: a weighted sum over pieces."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from goodsim.support.arrays import Floats
+from goodsim.support.arrays import Floats, row_blocks
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,3 +69,26 @@ def similarities_at(distances: np.ndarray, reaches: Floats) -> Floats:
     """Both have a row for each piece. Edit distances are bytes, and stay in single precision."""
     shares = distances / reaches.astype(np.result_type(distances, np.float32))[:, None]
     return np.subtract(1, np.minimum(shares, 1, out=shares), out=shares).astype(np.float32, copy=False)
+
+
+@dataclass(frozen=True)
+class Pieces:
+    """Output c for an item is bias[c] + Σ_j weights[j, c] · the item's similarity to pieces[j]."""
+
+    pieces: list[Piece]
+    weights: Floats
+    bias: Floats
+
+    def scores(self, items: np.ndarray) -> Floats:
+        blocks = row_blocks(len(items), len(self.pieces))
+        return np.vstack([self.similarities(items[block]) @ self.weights.astype(float) for block in blocks]) + self.bias
+
+    def similarities(self, items: np.ndarray) -> Floats:
+        return features_of(self.pieces, items).T
+
+
+def features_of(pieces: list[Piece], items: np.ndarray) -> Floats:
+    """Pieces × items."""
+    if not pieces:
+        return np.empty((0, len(items)), np.float32)
+    return similarities_at(pieces[0].distances(pieces, items), np.array([piece.reach for piece in pieces]))

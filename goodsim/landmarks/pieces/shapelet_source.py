@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from goodsim.landmarks.pieces.logistic import WeightFit
 from goodsim.landmarks.pieces.shapelets import Shapelet, best_starts, joined
 from goodsim.landmarks.pieces.source import worst_fitted
+from goodsim.landmarks.weights import WeightFit
 from goodsim.support.arrays import Floats, Ints
 
 _FEWEST_POINTS, _MOST_POINTS, _N_STRETCHES, _N_MUTANTS, _TIED = 3, 12, 100, 50, 0.1

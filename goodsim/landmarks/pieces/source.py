@@ -5,8 +5,8 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from goodsim.landmarks.pieces.logistic import WeightFit
 from goodsim.landmarks.pieces.piece import Piece
+from goodsim.landmarks.weights import WeightFit
 from goodsim.support.arrays import Floats, Ints
 
 

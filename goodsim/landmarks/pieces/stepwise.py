@@ -4,7 +4,7 @@ import numpy as np
 from scipy.linalg import solve_triangular
 from scipy.linalg.blas import dger
 
-from goodsim.landmarks.pieces.logistic import WeightFit
+from goodsim.landmarks.weights import WeightFit
 from goodsim.support.arrays import Bools, Floats, Ints
 
 _SHORTLIST = 150

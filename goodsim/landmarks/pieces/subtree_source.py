@@ -7,9 +7,9 @@ from typing import TypeAlias
 import numpy as np
 
 from goodsim.edit.trees import Tree
-from goodsim.landmarks.pieces.logistic import WeightFit
 from goodsim.landmarks.pieces.source import edit_reaches, worst_fitted
 from goodsim.landmarks.pieces.subtrees import Forest, Subtree, best_roots, label_numbers
+from goodsim.landmarks.weights import WeightFit
 from goodsim.support.arrays import Floats, Ints
 
 #: A tree, and whether it is tied to the root and to the leaves.

@@ -1,25 +1,59 @@
 """Fit pieces to targets, with the settings given."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from goodsim.landmarks.goals import Goal
-from goodsim.landmarks.pieces.function import Pieces, features_of
+from goodsim.edit.trees import Tree
+from goodsim.landmarks.family import Problem
 from goodsim.landmarks.pieces.growth import Growth, round_sizes
 from goodsim.landmarks.pieces.motif_source import MotifSource
+from goodsim.landmarks.pieces.piece import Pieces, features_of
 from goodsim.landmarks.pieces.shapelet_source import ShapeletSource
 from goodsim.landmarks.pieces.source import Source
 from goodsim.landmarks.pieces.subtree_source import SubtreeSource
 from goodsim.landmarks.progress import Progress
 from goodsim.solvers.result import Convergence
-from goodsim.support.arrays import Floats, Ints
+from goodsim.support.arrays import Ints
 
 #: The penalty on the weights is this times `ridge`, so that one default serves tables and pieces.
 RIDGE_UNIT = 100
 _MOST_ROWS, _FEWEST_ROWS = 20_000, 200
-_MOST_SYMBOLS = {"strings": 2_000_000, "trees": 200_000, "series": 1_000_000}
 _LAST_ROUNDS, _FEWEST_ROUNDS, _TOL = 2, 12, 1e-7
+
+
+@dataclass(frozen=True)
+class Sort:
+    """The pieces of one kind of data."""
+
+    #: From the items, whether to search both strands, and a generator.
+    source: Callable[[list[Any], bool, np.random.Generator], Source]
+    #: The most symbols, nodes or time points that are searched, and how many an item has.
+    most_symbols: int
+    length: Callable[[Any], int]
+    notation: str
+    #: An item that holds no piece.
+    blank: Any = ""
+
+
+SORTS = {
+    "strings": Sort(MotifSource, 2_000_000, len, "^ ties a piece to the start and $ to the end. [ab] is a or b."),
+    "trees": Sort(
+        lambda trees, _, rng: SubtreeSource(trees, rng),
+        200_000,
+        lambda tree: len(tree.sizes),
+        "^ ties a piece to the root, and with $ it is a whole subtree. Nodes are numbered in postorder.",
+        Tree.node(""),
+    ),
+    "series": Sort(
+        lambda series, _, rng: ShapeletSource(series, rng),
+        1_000_000,
+        len,
+        "^ ties a piece to the start and $ to the end. Distances are root mean squares, in your units.",
+    ),
+}
 
 
 @dataclass(frozen=True)
@@ -32,24 +66,18 @@ class PieceSettings:
 def searched_rows(items: np.ndarray, kind: str, rng: np.random.Generator) -> Ints:
     """The rows that pieces are chosen on: all of them, or a sample of large data."""
     order = rng.permutation(len(items))[:_MOST_ROWS]
-    symbols = np.cumsum([len(item.sizes if kind == "trees" else item) for item in items[order]])
-    return np.sort(order[: max(_FEWEST_ROWS, int(np.searchsorted(symbols, _MOST_SYMBOLS[kind], "right")))])
-
-
-def source_of(items: np.ndarray, kind: str, both_strands: bool, rng: np.random.Generator) -> Source:
-    if kind == "strings":
-        return MotifSource(items.tolist(), both_strands, rng)
-    return SubtreeSource(items.tolist(), rng) if kind == "trees" else ShapeletSource(items.tolist(), rng)
+    symbols = np.cumsum(list(map(SORTS[kind].length, items[order])))
+    return np.sort(order[: max(_FEWEST_ROWS, int(np.searchsorted(symbols, SORTS[kind].most_symbols, "right")))])
 
 
 def train_pieces(
-    items: np.ndarray, targets: Floats, kind: str, settings: PieceSettings, seed: int, progress: Progress, goal: Goal
+    problem: Problem, kind: str, settings: PieceSettings, progress: Progress
 ) -> tuple[Pieces, Convergence]:
     """The weights are fitted on all rows. The piece that does most to part the classes comes first."""
-    rng = np.random.default_rng(seed)
+    items, targets, goal, rng = problem.rows, problem.targets, problem.goal, np.random.default_rng(problem.seed)
     rows, sizes = searched_rows(items, kind, rng), round_sizes(settings.n_landmarks)
     sizes += [settings.n_landmarks] * max(_LAST_ROUNDS, _FEWEST_ROUNDS - len(sizes))
-    growth = Growth(source_of(items[rows], kind, settings.both_strands, rng), targets[rows], goal)
+    growth = Growth(SORTS[kind].source(items[rows].tolist(), settings.both_strands, rng), targets[rows], goal)
     for done, size in enumerate(sizes, 1):
         growth.advance(size)
         progress(done / (len(sizes) + 1))

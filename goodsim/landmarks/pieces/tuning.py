@@ -1,32 +1,17 @@
 """Choose the number of pieces, the ridge and the strands by the squared error on held-out folds."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from goodsim.landmarks.goals import Goal
-from goodsim.landmarks.pieces.function import features_of
 from goodsim.landmarks.pieces.growth import ROUGH_TOL, Growth, round_sizes
-from goodsim.landmarks.pieces.training import RIDGE_UNIT, PieceSettings, searched_rows, source_of
+from goodsim.landmarks.pieces.piece import features_of
+from goodsim.landmarks.pieces.training import RIDGE_UNIT, SORTS, PieceSettings
 from goodsim.landmarks.progress import Progress
-from goodsim.landmarks.search import MOST_LANDMARKS, Folds, brier_losses, is_as_good
-from goodsim.support.arrays import Floats, Ints
+from goodsim.landmarks.search import MOST_LANDMARKS, Candidate, Folds, Offer, best_of, brier_losses, is_as_good
 
 _RIDGES = (0.1, 0.03, 0.01, 0.003, 0.001, 0.0003)
 _READABLE, _PER_CLASS = 100, 20
 _STRANDS_SETTLED = 7
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """The loss of each held-out row."""
-
-    settings: PieceSettings
-    losses: Floats
-
-    @property
-    def loss(self) -> float:
-        return float(self.losses.mean())
 
 
 class _Run:
@@ -35,15 +20,15 @@ class _Run:
     def __init__(self, folds: Folds, kind: str, both_strands: bool, rng: np.random.Generator) -> None:
         self.folds, self.both_strands = folds, both_strands
         self.growths = [
-            Growth(source_of(folds.rows[fit], kind, both_strands, rng), folds.targets[fit], folds.goal)
+            Growth(SORTS[kind].source(folds.rows[fit].tolist(), both_strands, rng), folds.targets[fit], folds.goal)
             for fit, _ in folds.splits
         ]
 
-    def outcome(self, size: int) -> Outcome:
+    def outcome(self, size: int) -> Candidate:
         """That of the best ridge. The ridge is weakened for as long as the loss falls."""
         pairs = zip(self.growths, self.folds.splits, strict=True)
         held = [features_of(growth.pieces, self.folds.rows[rows]).T for growth, (_, rows) in pairs]
-        fits, tried = [growth.fit for growth in self.growths], list[Outcome]()
+        fits, tried = [growth.fit for growth in self.growths], list[Candidate]()
         for ridge in _RIDGES:
             fits = [
                 growth.goal.fit_weights(growth.features, growth.targets, RIDGE_UNIT * ridge, fit.weights, ROUGH_TOL)
@@ -53,30 +38,23 @@ class _Run:
             losses = brier_losses(self.folds.goal.shares(scores), self.folds.held_out)
             if tried and losses.mean() >= tried[-1].loss:
                 break
-            tried.append(Outcome(PieceSettings(size, ridge, self.both_strands), losses))
+            tried.append(Candidate(PieceSettings(size, ridge, self.both_strands), losses))
         return tried[-1]
 
 
 def search_pieces(
-    items: np.ndarray,
-    targets: Floats,
-    groups: Ints | None,
+    folds: Folds,
     kind: str,
     n_landmarks: int | None,
     strands: tuple[bool, ...],
-    seed: int,
+    rng: np.random.Generator,
     progress: Progress,
-    goal: Goal,
-    most_rows: int,
-) -> tuple[PieceSettings, list[Outcome]]:
-    """The settings, and all that was tried. Without `n_landmarks`, the smallest size that does as well as any."""
-    rng = np.random.default_rng(seed)
-    rows = searched_rows(items, kind, rng)
-    folds = Folds.of(items[rows], targets[rows], None if groups is None else groups[rows], rng, goal, most_rows)
+) -> Offer:
+    """Without `n_landmarks`, the choice is the smallest size that does as well as any."""
     runs = [_Run(folds, kind, both_strands, rng) for both_strands in strands]
-    most = min(MOST_LANDMARKS, max(_READABLE, _PER_CLASS * targets.shape[1]), len(rows) // 2)
+    most = min(MOST_LANDMARKS, max(_READABLE, _PER_CLASS * folds.targets.shape[1]), len(folds.rows) // 2)
     sizes = round_sizes(n_landmarks or most)
-    tried: list[Outcome] = []
+    tried: list[Candidate] = []
     for done, (size, following) in enumerate(zip(sizes, [*sizes[1:], None], strict=True), 1):
         for growth in (growth for run in runs for growth in run.growths):
             growth.advance(size)
@@ -86,10 +64,10 @@ def search_pieces(
             outcomes = [run.outcome(size) for run in runs]
             tried += outcomes
             runs = [runs[int(np.argmin([outcome.loss for outcome in outcomes]))]] if settles_strands else runs
-    return _smallest(tried if n_landmarks is None else outcomes, goal), tried
+    return Offer(_smallest(tried if n_landmarks is None else outcomes, folds.goal), tried)
 
 
-def _smallest(tried: list[Outcome], goal: Goal) -> PieceSettings:
-    best = min(tried, key=lambda outcome: outcome.loss)
+def _smallest(tried: list[Candidate], goal: Goal) -> Candidate:
+    best = best_of(tried)
     as_good = [outcome for outcome in tried if is_as_good(outcome.losses, best.losses, goal)]
-    return min(as_good, key=lambda outcome: (outcome.settings.n_landmarks, outcome.loss)).settings
+    return min(as_good, key=lambda outcome: (outcome.settings.n_landmarks, outcome.loss))

@@ -6,12 +6,12 @@ from functools import partial
 
 import numpy as np
 
-from goodsim.landmarks.bumps import Bumps
 from goodsim.landmarks.goals import CLASSES, Goal
-from goodsim.landmarks.objective import Objective
 from goodsim.landmarks.optimiser import descend
 from goodsim.landmarks.progress import Progress, between, unwatched
-from goodsim.landmarks.start import starting_rows
+from goodsim.landmarks.wide.bumps import Bumps
+from goodsim.landmarks.wide.objective import Objective
+from goodsim.landmarks.wide.start import starting_rows
 from goodsim.solvers.result import Convergence
 from goodsim.support.arrays import Floats
 

@@ -11,14 +11,14 @@ from scipy.linalg import cho_factor, cho_solve
 from scipy.optimize import nnls
 from scipy.special import softmax
 
-from goodsim.landmarks.bumps import Bumps
 from goodsim.landmarks.progress import Progress
-from goodsim.landmarks.search import Folds, Trial, best_of, brier_losses
-from goodsim.landmarks.start import gaussians, squared_distances
-from goodsim.landmarks.training import Trained, retrain, spread
+from goodsim.landmarks.search import Folds, best_of, brier_losses
+from goodsim.landmarks.wide.bumps import Bumps
+from goodsim.landmarks.wide.start import gaussians, squared_distances
+from goodsim.landmarks.wide.training import Trained, retrain, spread
+from goodsim.landmarks.wide.tuning import Trial
 from goodsim.support.arrays import Floats, Ints, row_blocks
 
-MOST_ROWS = 4000
 _SHARPNESSES, _RIDGE, _CONFIDENCES = (1.0, 3.0), 0.1, (3.0, 4.5, 7.0, 10.0, 15.0)
 _NEIGHBOURS, _SWAPPED = 10, 0.4
 _MADE_UP, _MOST_COPIES = 3000, 30

@@ -1,4 +1,4 @@
-"""The weights of given features: a softmax regression with a ridge penalty and a free bias."""
+"""The weights of given features: a softmax or least squares, with a ridge penalty and a free bias."""
 
 from dataclasses import dataclass
 
@@ -7,6 +7,8 @@ import numpy as np
 from goodsim.landmarks.optimiser import descend
 from goodsim.solvers.result import Convergence
 from goodsim.support.arrays import Floats
+
+_ROUNDS, _LEAST_NOISE = 3, 1e-3
 
 
 @dataclass(frozen=True)
@@ -50,4 +52,30 @@ def fit_logistic(features: Floats, targets: Floats, penalty: float, start: Float
         curvatures=masses * np.maximum(1 - (probabilities**2).sum(axis=0), 1e-4),
         # Pieces are chosen greedily, so no lower bound gives a gap.
         convergence=Convergence(descent.value, float("nan"), descent.settled, descent.steps),
+    )
+
+
+def fit_least_squares(features: Floats, targets: Floats, penalty: float, start: Floats, tol: float) -> WeightFit:
+    """Takes the arguments of `fit_logistic`. The solution is exact, so it needs no `start` or `tol`.
+
+    Dividing the loss by the noise's variance makes it a log likelihood, so that a penalty means what it does there.
+    """
+    masses = targets.sum(axis=1, dtype=float)
+    shares, values = masses / masses.sum(), targets[:, 0] / masses
+    means, level = features @ shares, values @ shares
+    centred = features - means[:, None]
+    gram, moments, noise = (centred * masses) @ centred.T, centred @ (masses * values), 1.0
+    for _ in range(_ROUNDS):
+        used = noise
+        weights = np.linalg.solve(gram + penalty * used * np.eye(len(gram)), moments)
+        errors = values - level - weights @ centred
+        noise = max(_LEAST_NOISE, shares @ errors**2)
+    objective = (masses @ errors**2 / used + penalty * weights @ weights) / 2
+    return WeightFit(
+        penalty=penalty,
+        weights=weights[:, None].astype(np.float32),
+        bias=np.array([level - means @ weights], np.float32),
+        residuals=(masses * errors / used)[:, None].astype(np.float32),
+        curvatures=(masses / used).astype(np.float32),
+        convergence=Convergence(float(objective), float("nan"), True, _ROUNDS),
     )

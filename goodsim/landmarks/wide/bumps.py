@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from goodsim.landmarks.kernels import evaluate
+from goodsim.landmarks.wide.kernels import evaluate
 from goodsim.support.arrays import Floats
 
 

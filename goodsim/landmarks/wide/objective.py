@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from goodsim.landmarks.bumps import Bumps
-from goodsim.landmarks.kernels import penalised_loss, unpack
+from goodsim.landmarks.wide.bumps import Bumps
+from goodsim.landmarks.wide.kernels import penalised_loss, unpack
 from goodsim.support.arrays import Floats
 
 _BLOCK_ROWS, _VECTOR = 256, 16

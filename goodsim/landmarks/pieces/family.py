@@ -1,0 +1,144 @@
+"""The family "pieces", as the estimators see it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from goodsim.edit.trees import Tree
+from goodsim.explanations import NO_REASON, Legend, Prototype, aligned
+from goodsim.landmarks.family import Family, Problem, Wording
+from goodsim.landmarks.pieces.motifs import Motif, written
+from goodsim.landmarks.pieces.piece import Match, Pieces, edits
+from goodsim.landmarks.pieces.shapelets import Shapelet
+from goodsim.landmarks.pieces.strands import is_dna
+from goodsim.landmarks.pieces.subtrees import Subtree
+from goodsim.landmarks.pieces.training import SORTS, PieceSettings, searched_rows, train_pieces
+from goodsim.landmarks.pieces.tuning import search_pieces
+from goodsim.landmarks.progress import Progress
+from goodsim.landmarks.search import Folds, Offer
+from goodsim.support.arrays import Bools, Floats, Ints
+from goodsim.support.errors import InputError
+
+_MOST_REASONS, _MOST_CHARACTERS = 3, 60
+
+
+class PieceFamily(Family):
+    kinds = tuple(SORTS)
+    parts = (Pieces, Motif, Subtree, Shapelet)
+    function: Pieces
+    #: Only series have channels.
+    n_channels: int | None = None
+
+    def read(self, owner: Any, X: Any, *, fitting: bool) -> np.ndarray:
+        items = super().read(owner, X, fitting=fitting)
+        found = items[0].shape[1] if isinstance(items[0], np.ndarray) else None
+        if fitting:
+            self.n_channels = found
+        elif found != self.n_channels:
+            raise InputError(
+                f"{type(owner).__name__}: the series have {found} channels, and those of the fit had "
+                f"{self.n_channels}. Give the same channels, one in each column."
+            )
+        return items
+
+    def prepare(self, owner: Any, X: Any, weights: Floats, kept: Bools) -> np.ndarray:
+        if owner.both_strands and not is_dna(X[kept]):
+            raise InputError(
+                f"{type(owner).__name__}: both_strands=True is for strings of A, C, G and T, and X holds others. "
+                "Leave it out, or write RNA's U as T."
+            )
+        return X[kept]
+
+    def fit(self, problem: Problem, progress: Progress) -> None:
+        given = problem.parameters
+        settings = PieceSettings(int(given["n_landmarks"]), float(given["ridge"]), bool(given["both_strands"]))
+        self.function, self.convergence = train_pieces(problem, self.kind, settings, progress)
+
+    def sample(self, rows: np.ndarray, rng: np.random.Generator) -> Ints:
+        return searched_rows(rows, self.kind, rng)
+
+    def search(self, problem: Problem, folds: Folds, rng: np.random.Generator, progress: Progress) -> Offer:
+        size, both = problem.parameters["n_landmarks"], problem.parameters["both_strands"]
+        strands = (False, True) if both is None and is_dna(problem.rows) else (bool(both),)
+        return search_pieces(folds, self.kind, size and int(size), strands, rng, progress)
+
+    def finish(self, problem: Problem, folds: Folds, offer: Offer, progress: Progress) -> dict[str, Any]:
+        self.function, self.convergence = train_pieces(problem, self.kind, offer.choice.settings, progress)
+        return asdict(offer.choice.settings)
+
+    @property
+    def landmarks(self) -> list[Any]:
+        return self.function.pieces
+
+    def matches(self, rows: np.ndarray) -> list[dict[int, Match]]:
+        return [
+            {j: self.landmarks[j].locate(item) for j in np.flatnonzero(similarities).tolist()}
+            for item, similarities in zip(rows, self.function.similarities(rows), strict=True)
+        ]
+
+    def shares(self, rows: np.ndarray, is_own: list[Bools]) -> list[tuple[float, float]]:
+        pairs = zip(self.function.similarities(rows).T > 0, is_own, strict=True)
+        return [(float(holds[own].mean()), float(holds[~own].mean())) for holds, own in pairs]
+
+    def explanation(self, wording: Wording, legend: Legend) -> Iterator[str]:
+        shown, total, side = legend.prototypes[: legend.top], len(legend.prototypes), wording.side
+        yield f"The {len(shown)} of {total} landmarks that part the {wording.sides} most. Each is a piece of a row."
+        yield f"A perfect match adds the weight to {wording.score}, and a rough one adds less. A weight corrects"
+        yield f"the others, so a piece may speak for a {side} in which it is rarer."
+        yield SORTS[self.kind].notation
+        rows = [["landmark", side, "weight", f"in {side}", "in others", "piece", *["example"] * bool(shown[0].place)]]
+        for j, one in enumerate(shown):
+            shares = [f"{share:.0%}" for share in one.shares or ()]
+            example = [f"{one.place}: {one.content}" if one.content else "none in the file"] * bool(one.place)
+            rows.append([str(j + 1), str(one.speaks_for), wording.weights[j], *shares, str(one.attends_to), *example])
+        yield from aligned(rows)
+
+    def reasons(self, rows: np.ndarray, legend: Legend) -> list[str]:
+        """The pieces that do most for a row's class. If none does, the first piece that it lacks of another."""
+        pieces, weights, found = self.landmarks, self.pushes().T[self.leanings(rows)], []
+        names = [f"landmark {number} ({piece})" for number, piece in enumerate(pieces, 1)]
+        for item, similarities, own in zip(rows, self.function.similarities(rows), weights, strict=True):
+            gains = similarities * own
+            if leaders := [j for j in np.argsort(-gains, kind="stable")[:_MOST_REASONS] if gains[j] > 0]:
+                found.append("; ".join(f"{names[j]}: {place_of(pieces[j].locate(item))}" for j in leaders))
+            else:
+                lacking = np.flatnonzero((similarities == 0) & (own < 0))
+                found.append(f"{NO_REASON}, and it lacks {names[lacking[0]]}" if len(lacking) else NO_REASON)
+        return found
+
+    def examples(self, rows: np.ndarray, X: np.ndarray, legend: Legend) -> list[tuple[int, str | None]]:
+        """Of the rows that hold a piece, those that get the class it speaks for come first."""
+        own, similarities = (
+            self.pushes().argmax(axis=1) == self.leanings(rows)[:, None],
+            self.function.similarities(rows),
+        )
+        best = (similarities.astype(float) * (1 + 1e6 * own)).argmax(axis=0).tolist()
+        found = zip(self.landmarks, best, similarities.any(axis=0), strict=True)
+        return [(row, place_of(piece.locate(rows[row])) if is_held else None) for piece, row, is_held in found]
+
+    def probes(self, count: int) -> np.ndarray:
+        pieces = self.landmarks[:count]
+        if self.n_channels is None:
+            return np.fromiter([piece.content for piece in pieces] or [SORTS[self.kind].blank], dtype=object)
+        columns = [np.zeros(1), *(np.repeat(piece.content, piece.step) for piece in pieces)]
+        return np.fromiter((np.tile(column[:, None], self.n_channels) for column in columns), dtype=object)
+
+    def rules(self, prototypes: Sequence[Prototype]) -> Iterator[tuple[bool, str]]:
+        described = [one.attends_to for one in prototypes]
+        yield described == list(map(str, self.landmarks)), "it describes other landmarks than it holds"
+        yield all(0 < piece.reach < np.inf for piece in self.landmarks), "a piece has no reach"
+
+
+def place_of(match: Match) -> str:
+    """Positions count from 1, and include both ends."""
+    if isinstance(match.content, np.ndarray):
+        return f"points {match.start + 1}-{match.end}, {match.distance:.3g} away"
+    if isinstance(match.content, Tree):
+        text = str(match.content)
+        found = f"{text[:_MOST_CHARACTERS]}{'…' * (len(text) > _MOST_CHARACTERS)} at node {match.end}"
+    else:
+        span = f"{match.start + 1}-{match.end}" if match.end > match.start + 1 else match.end
+        found = f"{written(match.content)} at {span}{' on the other strand' * match.is_reversed}"
+    return f"{found}, {edits(match.distance)} away" if match.distance else found

@@ -1,0 +1,147 @@
+"""The family "wide", as the estimators see it."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+from typing import Any
+
+import numpy as np
+
+from goodsim.data.formats.table import printable
+from goodsim.explanations import Legend
+from goodsim.landmarks.columns import Columns, as_table
+from goodsim.landmarks.family import Attention, Family, Portrait, Problem, Wording
+from goodsim.landmarks.progress import Progress, between
+from goodsim.landmarks.search import Folds, Offer, best_of
+from goodsim.landmarks.wide import teacher
+from goodsim.landmarks.wide.bumps import Bumps
+from goodsim.landmarks.wide.scaling import Scaling
+from goodsim.landmarks.wide.training import Settings, Trained, train
+from goodsim.landmarks.wide.tuning import smallest_as_good, try_shapes, try_sizes
+from goodsim.support.arrays import Bools, Floats
+from goodsim.support.errors import InputError
+
+_MOST_COLUMNS = 3
+
+
+class WideFamily(Family):
+    kinds = ("vectors",)
+    parts = (Bumps, Columns, Scaling)
+    function: Bumps
+
+    def read(self, owner: Any, X: Any, *, fitting: bool) -> Any:
+        return as_table(owner, X, reset=fitting)
+
+    def prepare(self, owner: Any, X: Any, weights: Floats, kept: Bools) -> Floats:
+        self.columns = Columns.of(X, weights * kept)
+        features = self.columns.features(X)
+        if not features.shape[1]:
+            raise InputError(
+                f"{type(owner).__name__}: X holds only text that never repeats. Add other columns, or set "
+                'kind="strings" to learn from one column of text.'
+            )
+        if not kept.all():
+            features, weights = features[kept], weights[kept]
+        self.scaling = Scaling.of(features, weights)
+        return self.scaling.apply(features)
+
+    def encode(self, X: Any) -> Floats:
+        return self.scaling.apply(self.columns.features(X))
+
+    def fit(self, problem: Problem, progress: Progress) -> None:
+        given, rows = problem.parameters, problem.rows
+        settings = Settings(int(given["n_landmarks"]), *(float(given[name]) for name in ("sharpness", "ridge", "pull")))
+        self._keep(
+            train(rows, problem.targets, settings, problem.seed, given["max_iter"], progress, problem.goal), rows
+        )
+
+    def search(self, problem: Problem, folds: Folds, rng: np.random.Generator, progress: Progress) -> Offer:
+        size, seed = problem.parameters["n_landmarks"], problem.seed
+        tried = try_sizes(folds, seed, progress) if size is None else [try_shapes(folds, int(size), seed, progress)]
+        return Offer(best_of(smallest_as_good(tried, folds.goal)), [trial for of_size in tried for trial in of_size])
+
+    def finish(self, problem: Problem, folds: Folds, offer: Offer, progress: Progress) -> dict[str, Any]:
+        rows, goal, seed, settings = problem.rows, problem.goal, problem.seed, offer.choice.settings
+        is_small = len(rows) <= goal.few_rows
+        steps, teaches = goal.steps if is_small else goal.last_steps, is_small and problem.parameters["teach"]
+        refitted = 0.4 if teaches else 1.0
+        trained = train(rows, problem.targets, settings, seed, steps, between(progress, 0, refitted), goal)
+        if is_small:  # stopping there is the regularisation that validation chose, however fast the loss still falls
+            report = trained.convergence
+            trained = replace(trained, convergence=replace(report, converged=math.isfinite(report.objective)))
+        trials = [trial for trial in offer.tried if trial.settings.n_landmarks == settings.n_landmarks]
+        pupil = teacher.taught(trained, folds, trials, seed, between(progress, refitted, 1)) if teaches else None
+        self.taught = pupil is not None
+        self._keep(pupil or trained, rows)
+        return asdict(settings) | {"max_iter": steps}
+
+    def _keep(self, trained: Trained, rows: Floats) -> None:
+        self.function, self.convergence = trained.bumps, trained.convergence
+        self.attention = _attention(self.function, rows, self.columns)
+
+    @property
+    def landmarks(self) -> np.ndarray:
+        """In the user's units. A 0/1 column or a category gets the value that is most similar."""
+        bumps, scaling, columns = self.function, self.scaling, self.columns
+        features = scaling.undo(bumps.centres)
+        at_0, at_1 = scaling.apply(np.repeat([[0.0], [1.0]], features.shape[1], axis=1))
+        liking = bumps.sharpness * ((at_0 - bumps.centres) ** 2 - (at_1 - bumps.centres) ** 2)
+        features = np.where(scaling.is_indicator & (scaling.factor > 0), liking > 0, features)
+        for kinds, span in zip(columns.categories, columns.spans, strict=True):
+            if kinds is not None:
+                features[:, span] = liking[:, span]
+        return columns.values(features)
+
+    def main_columns(self, count: int) -> list[list[Attention]]:
+        found = []
+        for shares, values in zip(self.attention, self.landmarks.tolist(), strict=True):
+            first = [k for k in np.argsort(-shares, kind="stable")[:count] if shares[k] > 0]
+            found.append([Attention(self.columns.names[k], values[k], float(shares[k])) for k in first])
+        return found
+
+    def nearest(self, rows: Floats) -> list[int]:
+        """By distance, since the similarities of far rows all round to the same."""
+        pairs = zip(self.function.centres, self.function.sharpness, strict=True)
+        return [int(((rows - centre) ** 2 @ sharpness).argmin()) for centre, sharpness in pairs]
+
+    def texts(self, portraits: list[Portrait], legend: Legend) -> list[str]:
+        return [_attended(portrait.columns, legend) for portrait in portraits]
+
+    def explanation(self, wording: Wording, legend: Legend) -> Iterator[str]:
+        shown = sorted(enumerate(legend.prototypes), key=lambda pair: -(pair[1].n_covered or 0))[: legend.top]
+        yield f"The {len(shown)} of {len(legend.prototypes)} landmarks that cover the most training rows."
+        yield f"A landmark adds its weight to {wording.score}, in so far as a row resembles it. It covers the rows"
+        yield f"whose predicted {wording.side} it helps most. It is a learned point, and may lie beyond the data."
+        for j, one in shown:
+            covers = f"covers {one.n_covered} row{'s' * (one.n_covered != 1)}"
+            yield ""
+            yield printable(f'Landmark {j + 1} speaks for "{one.speaks_for}": weight {wording.weights[j]}, {covers}')
+            yield printable(f"  attends most to: {one.attends_to}")
+            if one.place:
+                yield printable(f"  nearest row: {one.place}: {one.content}")
+
+
+def _attention(bumps: Bumps, rows: Floats, columns: Columns) -> Floats:
+    """Each column's share in the variance of each landmark's log similarity over `rows`, were features independent."""
+    squares = rows * rows
+    second, third, fourth = (
+        np.einsum("ik,ik->k", a, b, dtype=float) / len(rows) for a, b in ((rows, rows), (squares, rows), (squares,) * 2)
+    )
+    mean, z = rows.mean(axis=0, dtype=float), bumps.centres.astype(float)
+    of_squares = fourth - second**2 - 4 * z * (third - second * mean) + 4 * z * z * (second - mean**2)
+    variances = bumps.sharpness.astype(float) ** 2 * np.maximum(of_squares, 0)
+    by_column = np.column_stack([variances[:, span].sum(axis=1) for span in columns.spans])
+    return by_column / np.maximum(by_column.sum(axis=1, keepdims=True), np.finfo(float).tiny)
+
+
+def _attended(features: list[Attention], legend: Legend) -> str:
+    """The first few columns. A column of categories has a feature for each, and shows by the one that counts most."""
+    phrases: dict[str, str] = {}
+    shares: dict[str, float] = defaultdict(float)
+    for feature in features:
+        name, category = legend.columns[feature.column]
+        verb = f"near {feature.value:.4g}" if category is None else f"is {'' if feature.value else 'not '}{category}"
+        phrases.setdefault(name, f"{name} {verb}")
+        shares[name] += feature.share
+    return ", ".join(phrases[name] for name in sorted(shares, key=lambda name: -shares[name])[:_MOST_COLUMNS])
