@@ -27,7 +27,7 @@ _HOMES = {
     "CondensedNeighborsClassifier": "classifiers.condensed",
     "gaussians": "similarities.gaussian",
     "LandmarkClassifier": "landmarks.classifier",
-    "LandmarkClassifierCV": "landmarks.tuned",
+    "LandmarkClassifierCV": "landmarks.classifier",
     "LandmarkRegressor": "landmarks.regressor",
     "LandmarkRegressorCV": "landmarks.regressor",
     "LiaoNoble": "classifiers.liao_noble",

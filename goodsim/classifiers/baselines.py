@@ -1,10 +1,8 @@
 """The n-gram rivals that our methods on strings and trees are measured against."""
 
-from functools import partial
 from typing import Any, Self
 
 import numpy as np
-from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.utils import Tags
@@ -12,7 +10,6 @@ from sklearn.utils import Tags
 from goodsim.classifiers.logistic import LogisticOnFeatures
 from goodsim.classifiers.ngram_counts import SEPARATOR, Items, NGramCounts, all_ngrams, count_ngrams
 from goodsim.classifiers.pruning import l1_columns
-from goodsim.edit.ngrams import ngrams
 from goodsim.support.arrays import Floats
 from goodsim.support.reuse import remembered
 from goodsim.support.validation import encode_labels, require_positive
@@ -20,13 +17,7 @@ from goodsim.support.weights import row_weights
 
 
 def ngram_logistic(C: float = 1.0, longest: int = 3, *, class_weight: Any = None) -> Pipeline:
-    """Logistic regression on the counts of 1- to `longest`-grams."""
-    counts = CountVectorizer(analyzer=partial(ngrams, longest=longest))
-    return make_pipeline(counts, LogisticRegression(C=C, class_weight=class_weight, max_iter=5000))
-
-
-def quick_ngram_logistic(C: float = 1.0, longest: int = 3, *, class_weight: Any = None) -> Pipeline:
-    """The same program, solved by Newton's method, which ends closer to the optimum. A grid shares its counting."""
+    """Logistic regression on the counts of 1- to `longest`-grams, by Newton's method. A grid shares its counting."""
     logistic = LogisticRegression(C=C, class_weight=class_weight, solver="newton-cg", tol=1e-7, max_iter=200)
     return make_pipeline(NGramCounts(longest), logistic)
 

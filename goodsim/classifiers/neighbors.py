@@ -1,5 +1,6 @@
 """Nearest neighbours under any similarity."""
 
+from collections.abc import Iterator
 from typing import Any, Self
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from goodsim.classifiers.base import SimilarityClassifier
 from goodsim.classifiers.maps import as_landmarks
 from goodsim.classifiers.nearest import TIE, largest_columns, most_similar
+from goodsim.explanations import Legend, similarity_lines
 from goodsim.support.arrays import Floats, Ints, dense
 from goodsim.support.errors import InputError
 from goodsim.support.likeness import require_likeness
@@ -107,6 +109,14 @@ class NeighborsClassifier(SimilarityClassifier):
     def predict(self, X: Any) -> np.ndarray:
         winners = self.predict_proba(X).argmax(axis=1)
         return self.classes_[winners]
+
+    def explanation(self, legend: Legend) -> Iterator[str]:
+        yield f"The {self.n_neighbors} most similar training rows vote, so there are no weights."
+        yield from similarity_lines(self.similarity_, legend)
+
+    def reasons(self, X: Any, legend: Legend) -> list[str]:
+        voters = "nearest neighbour" if self.n_neighbors == 1 else f"{self.n_neighbors} neighbours"
+        return [f"{share:.0%} of the votes of its {voters}" for share in self.predict_proba(X).max(axis=1)]
 
     def _nearest_landmarks(self, X: Any) -> Ints:
         X = self._check(X)

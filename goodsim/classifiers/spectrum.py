@@ -3,21 +3,19 @@
 from typing import Any, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.svm import SVC
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from goodsim.classifiers.svm import svm_scores, weighted_rows
+from goodsim.classifiers.svm import SVM, weighted_rows
 from goodsim.support.arrays import Floats
 from goodsim.support.errors import InputError
 from goodsim.support.likeness import require_likeness
 from goodsim.support.memory import require_memory
-from goodsim.support.reuse import remembered
 from goodsim.support.validation import check_vectors, encode_labels, require_choice, require_positive
 
 
-class SpectrumSVM(ClassifierMixin, BaseEstimator):
+class SpectrumSVM(SVM):
     """An SVM on a given matrix, made positive semi-definite. X[i, j] is item i's likeness to training item j.
 
     From Chen et al., "Similarity-based classification: concepts and algorithms", JMLR 2009. The training matrix is made
@@ -61,22 +59,13 @@ class SpectrumSVM(ClassifierMixin, BaseEstimator):
         given = X[np.ix_(self.weighted_rows_, self.weighted_rows_)]
         self.scale_, self.offset_ = float(np.abs(given).max()) or 1.0, float(given.max() <= 0)
         K = (given + given.T) / 2 / self.scale_ + self.offset_
-        values, vectors = remembered(("spectrum", K), lambda: np.linalg.eigh(K))
-        self.negative_share_ = float(-values[values < 0].sum() / (np.abs(values).sum() or 1))
+        values, vectors = self._spectrum(K)
         self.negative_basis_ = vectors[:, (values < 0) & (self.spectrum != "shift")]
         kernel = K - min(values[0], 0) * np.eye(len(K)) if self.spectrum == "shift" else self._mended(K)
         self.svm_ = SVC(C=self.C, kernel="precomputed").fit(kernel, codes[self.weighted_rows_], sample_weight=weights)
         needed = slice(None) if self.negative_basis_.size else np.sort(self.svm_.support_)
         self.landmark_indices_ = self.weighted_rows_[needed]
         return self
-
-    def decision_function(self, X: Any) -> Floats:
-        kernel = self._kernel(X)
-        return svm_scores(self.svm_, kernel)
-
-    def predict(self, X: Any) -> np.ndarray:
-        kernel = self._kernel(X)
-        return self.classes_[self.svm_.predict(kernel)]
 
     def _check_parameters(self) -> None:
         require_choice(self, "spectrum", self.spectrum, ("clip", "flip", "shift"))

@@ -17,7 +17,36 @@ from goodsim.support.validation import check_vectors, encode_labels, require_pos
 from goodsim.support.weights import row_weights
 
 
-class RbfSVM(ClassifierMixin, BaseEstimator):
+class SVM(ClassifierMixin, BaseEstimator):
+    """Predicts with scikit-learn's `svm_`, from what `_kernel` makes of X."""
+
+    svm_: SVC
+    classes_: np.ndarray
+
+    def decision_function(self, X: Any) -> Floats:
+        """For more than two classes, each class's wins against the others, plus a fraction for its confidence."""
+        X, svm = self._kernel(X), self.svm_
+        scores = svm.decision_function(X)
+        if scores.ndim == 2:
+            # libsvm gives a tied vote to the earlier class, so that class takes the highest tied score.
+            rows, winners, highest = np.arange(len(scores)), svm.predict(X), scores.argmax(axis=1)
+            scores[rows, winners], scores[rows, highest] = scores[rows, highest], scores[rows, winners]
+        return scores
+
+    def predict(self, X: Any) -> np.ndarray:
+        X = self._kernel(X)
+        return self.classes_[self.svm_.predict(X)]
+
+    def _kernel(self, X: Any) -> Floats:
+        raise NotImplementedError
+
+    def _spectrum(self, K: Floats) -> tuple[Floats, Floats]:
+        values, vectors = remembered(("spectrum", K), lambda: np.linalg.eigh(K))
+        self.negative_share_ = float(-values[values < 0].sum() / (np.abs(values).sum() or 1))
+        return values, vectors
+
+
+class RbfSVM(SVM):
     """scikit-learn's SVC with the kernel exp(−γ‖x − x′‖²).
 
     Weights act on the SVM's loss, and not on the kernel's width.
@@ -62,13 +91,9 @@ class RbfSVM(ClassifierMixin, BaseEstimator):
         self.landmark_indices_ = rows[self.svm_.support_]
         return self
 
-    def decision_function(self, X: Any) -> Floats:
+    def _kernel(self, X: Any) -> Floats:
         check_is_fitted(self)
-        return svm_scores(self.svm_, check_vectors(self, X, reset=False))
-
-    def predict(self, X: Any) -> np.ndarray:
-        check_is_fitted(self)
-        return self.classes_[self.svm_.predict(check_vectors(self, X, reset=False))]
+        return check_vectors(self, X, reset=False)
 
     def _gamma(self, X: Floats) -> float:
         if self.gamma_d is None:
@@ -78,7 +103,7 @@ class RbfSVM(ClassifierMixin, BaseEstimator):
         return self.gamma_d / (X.shape[1] * self.scale**2)
 
 
-class ClippedSVM(SimilarityClassifier):
+class ClippedSVM(SVM, SimilarityClassifier):
     """An SVM on the positive semi-definite matrix that is nearest to a similarity's.
 
     The matrix is made symmetric and its negative eigenvalues are set to 0. A new point's row goes through the same
@@ -121,22 +146,13 @@ class ClippedSVM(SimilarityClassifier):
         self.weighted_rows_, weights = weighted_rows(self, codes, sample_weight)
         require_memory(40 * len(codes) ** 2, "ClippedSVM: the eigenvectors", "Use fewer rows.")
         K = dense(self.similarity_.pairwise(self.landmarks_, self.landmarks_))
-        values, vectors = remembered(("spectrum", K), lambda: np.linalg.eigh((K + K.T) / 2))
+        values, vectors = self._spectrum((K + K.T) / 2)
         self.asymmetry_ = float(np.linalg.norm(K - K.T) / (np.linalg.norm(K + K.T) or 1))
-        self.negative_share_ = float(-values[values < 0].sum() / (np.abs(values).sum() or 1))
         self.basis_ = vectors[:, values > 0]
         clipped = self._clipped((K + K.T) / 2)[self.weighted_rows_]
         self.svm_ = SVC(C=self.C, kernel="precomputed").fit(clipped, codes[self.weighted_rows_], sample_weight=weights)
         self.landmark_indices_ = np.arange(len(codes))
         return self
-
-    def decision_function(self, X: Any) -> Floats:
-        kernel = self._kernel(X)
-        return svm_scores(self.svm_, kernel)
-
-    def predict(self, X: Any) -> np.ndarray:
-        kernel = self._kernel(X)
-        return self.classes_[self.svm_.predict(kernel)]
 
     def _kernel(self, X: Any) -> Floats:
         X = self._check(X)
@@ -157,13 +173,3 @@ def weighted_rows(owner: Any, codes: Ints, sample_weight: Any) -> tuple[Ints, Fl
             f"{type(owner).__name__}: every row of the class {empty.tolist()[0]!r} has weight zero. Leave them out."
         )
     return np.flatnonzero(weights), weights[weights > 0]
-
-
-def svm_scores(svm: SVC, X: Floats) -> Floats:
-    """For more than two classes, each class's wins against the others, plus a fraction for its confidence."""
-    scores = svm.decision_function(X)
-    if scores.ndim == 2:
-        # libsvm gives a tied vote to the earlier class, so that class takes the highest of the tied scores.
-        rows, winners, highest = np.arange(len(scores)), svm.predict(X), scores.argmax(axis=1)
-        scores[rows, winners], scores[rows, highest] = scores[rows, highest], scores[rows, winners]
-    return scores

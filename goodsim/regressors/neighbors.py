@@ -1,11 +1,13 @@
 """The mean target of the most similar training rows."""
 
+from collections.abc import Iterator
 from typing import Any, Self
 
 import numpy as np
 
 from goodsim.classifiers.maps import as_landmarks
 from goodsim.classifiers.nearest import most_similar
+from goodsim.explanations import Legend, similarity_lines
 from goodsim.regressors.base import SimilarityRegressor
 from goodsim.support.arrays import Floats
 from goodsim.support.errors import InputError
@@ -30,3 +32,10 @@ class NeighborsRegressor(SimilarityRegressor):
     def predict(self, X: Any) -> Floats:
         X = self._check(X)
         return self.targets_[most_similar(self.similarity_, X, self.landmarks_, self.n_neighbors)].mean(axis=1)
+
+    def explanation(self, legend: Legend) -> Iterator[str]:
+        yield f"It predicts the mean of the {self.n_neighbors} most similar training rows."
+        yield from similarity_lines(self.similarity_, legend)
+
+    def reasons(self, X: Any, legend: Legend) -> list[str]:
+        return [f"the mean of its {self.n_neighbors} nearest"] * len(X)

@@ -1,6 +1,6 @@
 """Kar and Jain's sparse regressor: a linear function of the similarities to a few training rows."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from copy import copy
 from typing import Any, Self
 
@@ -8,10 +8,12 @@ import numpy as np
 from sklearn.utils import check_random_state
 
 from goodsim.classifiers.maps import as_landmarks, map_blocks
+from goodsim.explanations import NO_REASON, Legend, Prototype, leaders, similarity_lines, weighted_prototypes
 from goodsim.regressors.base import SimilarityRegressor
 from goodsim.solvers.insensitive import forward_selection, solve_insensitive
 from goodsim.solvers.result import warn_if_unconverged
 from goodsim.support.arrays import Floats
+from goodsim.support.figures import figure
 from goodsim.support.memory import require_memory
 from goodsim.support.targets import mean_and_scale
 from goodsim.support.validation import require_positive
@@ -113,3 +115,19 @@ class SparseLinearRegressor(SimilarityRegressor):
         if not len(self.coef_):
             return np.empty((len(X), 0))
         return np.vstack([values for _, values in map_blocks(self.similarity_, X, self.landmarks_)]) * self.coef_
+
+    def prototypes(self, X: Any, y: Any, legend: Legend, of_row: Callable[[int], Prototype]) -> list[Prototype]:
+        return list(map(of_row, self.landmark_indices_))
+
+    def explanation(self, legend: Legend) -> Iterator[str]:
+        start = figure(self.intercept_, 6)
+        if legend.prototypes:
+            rule = [f"A prediction is {start} + that score. Weights correct each other."]
+            yield from weighted_prototypes(self.coef_, ["weight", "target"], rule, legend)
+        else:
+            yield f"No landmark lowers the error, so the model predicts {start} for every row."
+        yield from similarity_lines(self.similarity_, legend)
+
+    def reasons(self, X: Any, legend: Legend) -> list[str]:
+        names = [f"its largest term is that of {one.place} ({one.label})" for one in legend.prototypes]
+        return [NO_REASON if leader < 0 else names[leader] for leader in leaders(np.abs(self.contributions(X)))]

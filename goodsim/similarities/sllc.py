@@ -1,5 +1,6 @@
 """SLLC: Similarity Learning for Linear Classification (Bellet, Habrard and Sebban, 2012)."""
 
+from collections.abc import Iterator
 from typing import Any, Self
 
 import numpy as np
@@ -7,6 +8,7 @@ from scipy import sparse
 from sklearn.utils import check_array
 from sklearn.utils.metaestimators import available_if
 
+from goodsim.explanations import Legend, aligned, weight_headings
 from goodsim.similarities.base import FactoredSimilarity
 from goodsim.similarities.reasonable import choose_reasonable, is_own_sample
 from goodsim.solvers.hinge import HingeSolution, solve_hinge
@@ -183,6 +185,24 @@ class SLLC(FactoredSimilarity):
                 f"{self.right_.shape[1]}. Give the classifier landmarks from the reasonable points' space."
             )
         return left, landmarks @ self.right_.T
+
+    def explanation(self, legend: Legend, linear: Any) -> Iterator[str]:
+        """The score of a `linear` classifier on this similarity is linear in the features that it is given."""
+        if linear is None:
+            return
+        if legend.scales is None:
+            yield "SLLC's score is linear in features such as those of a kernel PCA, so no column has a weight of its"
+            yield "own. Its prototype only sets the scale. For a model that can be read, fit with --method landmarks."
+            return
+        names = [name if category is None else f"{name}={category}" for name, category in legend.columns]
+        scaled = linear.decision_function(sparse.eye_array(len(names), format="csr")).reshape(len(names), -1)
+        order = np.argsort(-np.abs(scaled).max(axis=1), kind="stable")[: legend.top]
+        yield (
+            "SLLC's score is linear in the columns. "
+            "These are the weights for one of your units, the most telling first."
+        )
+        rows = [[*(f"{weight:+.4g}" for weight in scaled[at] * legend.scales[at]), names[at]] for at in order]
+        yield from aligned([[*weight_headings(linear.classes_), "column"], *rows])
 
     def _beta(self, centroid: Floats) -> float:
         if self.beta is not None:

@@ -9,12 +9,13 @@ from numpy.typing import ArrayLike
 from goodsim.edit.corpus import Corpus, Symbol, normalised
 from goodsim.edit.costs import widened
 from goodsim.similarities.distance import DistanceSimilarity
+from goodsim.similarities.edit_costs import ShowsEditCosts
 from goodsim.support.arrays import Floats, Ints
 from goodsim.support.errors import InputError
 from goodsim.support.validation import as_items
 
 
-class WeightedEdit(DistanceSimilarity):
+class WeightedEdit(ShowsEditCosts, DistanceSimilarity):
     """The cost of the cheapest script, which `distances` returns, as a similarity. For strings and trees.
 
     K = 1 − 2d/max d, clipped to [−1, 1].

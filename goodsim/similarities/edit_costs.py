@@ -1,0 +1,29 @@
+"""What similarities with a cost for each edit can show."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from goodsim.explanations import Legend, aligned
+from goodsim.support.arrays import Floats
+
+
+class ShowsEditCosts:
+    costs_: Floats
+    alphabet_: list[Any]
+
+    def explanation(self, legend: Legend, linear: Any) -> Iterator[str]:
+        costs, alphabet, top = self.costs_, self.alphabet_, legend.top
+
+        def operation(source: int, target: int) -> str:
+            old, new = (
+                f'"{alphabet[at - 1]}"' if alphabet[at - 1] != "" else "an unnamed node" for at in (source, target)
+            )
+            return f"insert {new}" if not source else f"delete {old}" if not target else f"{old} -> {new}"
+
+        order = np.argsort(-costs, axis=None, kind="stable")[: min(top, np.count_nonzero(costs))]
+        yield f"The {len(order)} highest of {np.count_nonzero(costs)} edit costs above 0. A costly edit parts the classes."
+        yield from aligned(
+            [["cost", "edit"], *([f"{costs.flat[at]:.4g}", operation(*divmod(int(at), len(costs)))] for at in order)]
+        )
