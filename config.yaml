@@ -177,7 +177,7 @@ methods:
     lams: [30, 10, 3, 1]
   ngram-logistic:
     label: n-gram logistic
-    estimator: goodsim.classifiers.baselines:quick_ngram_logistic
+    estimator: goodsim.classifiers.baselines:ngram_logistic
     note: Fitted on the similarity's and the classifier's rows together.
     kinds: [strings, trees]
     grid: [{ longest: [3, 4, 6], C: [0.1, 1, 10, 100] }]

@@ -1,6 +1,6 @@
 """Balcan, Blum and Srebro's sparse linear classifier."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from copy import copy
 from typing import Any, Self
 
@@ -10,12 +10,23 @@ from sklearn.utils import check_array, check_random_state
 from goodsim.classifiers.base import SimilarityClassifier
 from goodsim.classifiers.maps import as_landmarks, map_blocks, parts_of, training_map
 from goodsim.classifiers.ties import NOISE, sums_and_sizes, with_exact_ties
+from goodsim.data.formats.table import listed
 from goodsim.data.kinds import kind_named
+from goodsim.explanations import (
+    COMMONEST,
+    NO_REASON,
+    Legend,
+    Prototype,
+    leaders,
+    similarity_lines,
+    weight_headings,
+    weighted_prototypes,
+)
 from goodsim.solvers.l1_ball import solve_l1_ball
 from goodsim.solvers.l1_hinge import SOLVERS, L1HingePath, L1Solution
 from goodsim.solvers.margin_matrix import MarginMatrix
 from goodsim.solvers.result import combined, warn_if_unconverged
-from goodsim.support.arrays import Floats, Ints
+from goodsim.support.arrays import Floats, Ints, dense
 from goodsim.support.errors import InputError
 from goodsim.support.validation import require_choice, require_positive, signs_against_rest
 
@@ -121,6 +132,39 @@ class SparseLinearClassifier(SimilarityClassifier):
 
     def predict(self, X: Any) -> np.ndarray:
         return self._decide(self.decision_function(X))
+
+    def prototypes(self, X: Any, y: Any, legend: Legend, of_row: Callable[[int], Prototype]) -> list[Prototype]:
+        return list(map(of_row, self.landmark_indices_))
+
+    def explanation(self, legend: Legend) -> Iterator[str]:
+        if not legend.prototypes:
+            yield f"Every weight is zero, so the model predicts {COMMONEST}."
+            yield from similarity_lines(self.similarity_, legend)
+            return
+        first, *later = map(str, self.classes_)
+        rule = [
+            "Each class has its own weights, and the highest score wins.",
+            "Resembling a prototype speaks for a class if that weight is positive, and against it if not.",
+        ]
+        if len(later) == 1:
+            rule = [
+                f"A score above 0 predicts {listed(later)}, and below 0 {listed([first])}.",
+                f"So resembling a prototype speaks for {listed(later)} if its weight is positive, else against.",
+            ]
+        rule.append("The sign need not agree with the prototype's own class, since prototypes also correct each other.")
+        yield from weighted_prototypes(self.coef_, [*weight_headings(self.classes_), "class"], rule, legend)
+        yield from similarity_lines(self.similarity_, legend, self)
+
+    def reasons(self, X: Any, legend: Legend) -> list[str]:
+        """Each row's largest term for its class."""
+        K = np.empty((len(X), len(legend.prototypes)))
+        for index, part in enumerate(parts_of(self.similarity_)):
+            if len(own := np.flatnonzero(self.landmark_parts_ == index)):
+                K[:, own] = dense(part.pairwise(X, self.landmarks_[own]))
+        weights = np.array([-self.coef_, self.coef_]) if self.coef_.ndim == 1 else self.coef_
+        names = [f"like {one.place} ({one.label})" for one in legend.prototypes]
+        found = zip(K, leaders(K * weights[np.searchsorted(self.classes_, self.predict(X))]), strict=True)
+        return [NO_REASON if j < 0 else ("un" if row[j] < 0 else "") + names[j] for row, j in found]
 
     def _set_up(self, X: Any, y: Any, sample_weight: Any) -> tuple[list[MarginMatrix], Any, Ints]:
         """The matrix of each binary problem, the rows that landmarks come from, and the candidates among them."""

@@ -37,10 +37,9 @@ def fit(
 ) -> None:
     """Tune and save a model, and print its held-out score and certificate."""
     from goodsim.cli.methods import method_entries, methods_of, slowness_notices
-    from goodsim.models.explaining import describe_quality
+    from goodsim.models.explaining import contents, describe_quality
     from goodsim.models.fitting import count_fits, fit_model
     from goodsim.models.storage import is_model_file, save_model
-    from goodsim.models.wording import contents
     from goodsim.protocol.estimators import predictor_names
     from goodsim.protocol.method import Method
     from goodsim.protocol.parts import PLAIN
@@ -75,7 +74,8 @@ def fit(
             on_progress=lambda fits: update(completed=fits),
             on_notice=lambda notice: notify([notice]),
         )
-    codes = [chosen.estimator] * save_model(model, out, chosen.estimator)
+    code = family if ":" in (family := str(getattr(model.classifier, "family_", ""))) else chosen.estimator
+    codes = [code] * save_model(model, out, code)
     print(*describe_quality(model), contents(model), f"Saved {out}", sep="\n")
     if codes := codes + [part for part in (kind, model.summary.task_name) if ":" in part]:
         notify([f"the file holds no code, so predict and explain need --code {' --code '.join(codes)}"])

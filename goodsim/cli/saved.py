@@ -88,13 +88,12 @@ def explain(
     """Show a model's landmarks or prototypes, their weights and its edit costs."""
     from goodsim.data.spec import Reading
     from goodsim.models import explaining
-    from goodsim.models.prototypes import with_examples
     from goodsim.models.storage import load_model
 
     loaded = load_model(model, code).reading_from(column) if column else load_model(model, code)
     if data and loaded.summary.classifier == "landmarks":
         tables = [loaded.read(path, Reading(**options.reading_entry(context.params))) for path in data]
-        loaded = with_examples(loaded, tables, keep or ())
+        loaded = explaining.with_examples(loaded, tables, keep or ())
         notify([notice for table in tables for notice in table.notices])
     elif data:
         notify([f"this model has no learned landmarks, so {data[0]} was not read."])

@@ -2,16 +2,21 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from goodsim.data.labelled import Labelled
-from goodsim.models import probes, prototypes
+from goodsim.explanations import Legend, Prototype
+from goodsim.landmarks.base import LandmarkModel
+from goodsim.models.explaining import described, place_of
 from goodsim.models.held_rows import held_rows
-from goodsim.models.model import Model, Prototype, Summary
+from goodsim.models.model import Model, Summary
 from goodsim.protocol.choice import TunedPipeline
 from goodsim.protocol.parts import RAW
 from goodsim.support.arrays import Ints
+
+_N_PROBES = 8
 
 
 def assembled(pipeline: TunedPipeline, data: Labelled, rows: Ints, summary: Summary) -> Model:
@@ -21,19 +26,21 @@ def assembled(pipeline: TunedPipeline, data: Labelled, rows: Ints, summary: Summ
     basis = rows[choice.learning.spaces.own_rows.places]
     schema, labelled = data.schema.known_from(data.X, basis), choice.learning.classifier
     features = None if choice.space == RAW else pipeline["space"]
+
+    def of_row(index: int) -> Prototype:
+        row = rows[labelled.places[index]]
+        return Prototype(
+            place=place_of(data.tables, row), label=str(data.y[row]), content=described(data.schema, data.X[row])
+        )
+
     shown: list[Prototype] = []
-    probe = probes.made_up(schema.kind, labelled.X)
-    if summary.classifier == "landmarks" and schema.kind != "vectors":
-        shown, probe = prototypes.of_pieces(choice.model, labelled.X, labelled.y), probes.of_pieces(choice.model)
-    elif summary.classifier == "landmarks":
-        shown = prototypes.of_landmarks(choice.model, labelled.X, schema)
-    elif summary.classifier == "linear":
-        shown = prototypes.of_rows(data, rows[labelled.places[choice.model.landmark_indices_]])
-    if schema.matrix:
-        X = data.X[np.ix_(rows, basis)]
-    else:
-        known = set(schema.expanded)
-        X = data.X[rows] if data.X.ndim == 1 else data.X[rows][:, [one in known for one in data.schema.expanded]]
+    if summary.classifier in ("linear", "landmarks"):
+        legend = Legend(schema.expanded, partial(described, schema))
+        shown = choice.model.prototypes(labelled.X, labelled.y, legend, of_row)
+    probe = choice.model.fitted_.probes(_N_PROBES) if isinstance(choice.model, LandmarkModel) else None
+    if probe is None:
+        probe = schema.reader.made_up(labelled.X, _N_PROBES, np.random.default_rng(0))
+    X = data.take(rows, basis)
     held = held_rows(features, choice.model, X, labelled.places)
     model = Model(
         schema, features, choice.model, summary.model_copy(update={"prototypes": shown}), probe, int(held.sum())
@@ -42,4 +49,4 @@ def assembled(pipeline: TunedPipeline, data: Labelled, rows: Ints, summary: Summ
         if np.isfinite(model.response()).all():
             return model
     # A user's method may take only rows of a certain form. It is then tested on those that it holds anyway, if any.
-    return replace(model, probe=X[held][: probes.N_ROWS])
+    return replace(model, probe=X[held][:_N_PROBES])

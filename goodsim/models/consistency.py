@@ -6,8 +6,7 @@ import numpy as np
 
 from goodsim.classifiers.neighbors import NeighborsClassifier
 from goodsim.classifiers.sparse_linear import SparseLinearClassifier
-from goodsim.landmarks.classifying import Classifying
-from goodsim.landmarks.regressing import Regressing
+from goodsim.landmarks.base import LandmarkModel
 from goodsim.models.explaining import explain
 from goodsim.models.model import Model
 from goodsim.protocol.parts import PLAIN
@@ -23,13 +22,13 @@ def require_consistent(model: Model, *, has_own_code: bool) -> None:
     of_estimator = _classifier_rules if hasattr(model.classifier, "classes_") else _regressor_rules
     for fault in model.schema.reader.faults(model.schema, model.probe):
         raise ValueError(fault)
-    for rules in (_summary_rules(model), of_estimator(model)):
+    for rules in (_summary_rules(model), of_estimator(model), _landmark_rules(model)):
         for holds, fault in rules:
             if not holds:
                 raise ValueError(fault)
     if len(model.probe):
         model.predict(model.probe)
-    if not has_own_code:  # a user's similarity may predict well and yet keep costs that `explain` cannot read
+    if not has_own_code:  # a user's code may predict well and yet fail to explain itself
         list(explain(model, top=max(1, len(model.summary.prototypes))))
 
 
@@ -46,7 +45,7 @@ def _summary_rules(model: Model) -> Rules:
 
 def _regressor_rules(model: Model) -> Rules:
     regressor, summary = model.classifier, model.summary
-    kinds = {"linear": SparseLinearRegressor, "knn": NeighborsRegressor, "landmarks": Regressing, PLAIN: object}
+    kinds = {"linear": SparseLinearRegressor, "knn": NeighborsRegressor, "landmarks": LandmarkModel, PLAIN: object}
     yield isinstance(regressor, kinds[summary.classifier]), "its summary names another regressor than it holds"
     if summary.classifier in ("linear", "landmarks"):
         sizes = {len(summary.prototypes), len(regressor.coef_), len(regressor.landmarks_)}
@@ -63,31 +62,19 @@ def _classifier_rules(model: Model) -> Rules:
     if named == PLAIN:
         yield not model.summary.prototypes, "its summary names another classifier than it holds"
         return
-    for name, kind in (("linear", SparseLinearClassifier), ("knn", NeighborsClassifier), ("landmarks", Classifying)):
+    for name, kind in (("linear", SparseLinearClassifier), ("knn", NeighborsClassifier), ("landmarks", LandmarkModel)):
         yield (named == name) == isinstance(classifier, kind), "its summary names another classifier than it holds"
     if isinstance(classifier, SparseLinearClassifier):
         yield from _linear_rules(model, classifier)
     if isinstance(classifier, NeighborsClassifier):
         yield from _neighbor_rules(classifier)
-    if isinstance(classifier, Classifying):
-        shown = model.summary.prototypes
-        yield classifier.kind_ == model.schema.kind, f"its schema says {model.schema.kind}, which it was not fitted on"
-        if classifier.kind_ == "vectors":
-            yield len(shown) == len(classifier.bumps_.centres), "it describes other landmarks than it holds"
-        else:
-            yield from _piece_rules(model, classifier)
-        yield {one.speaks_for for one in shown} <= set(map(str, classes)), "a landmark speaks for an unknown class"
-        yield (
-            all(None not in (one.weight, one.attends_to, one.n_covered) for one in shown),
-            "a landmark is not described",
-        )
 
 
-def _piece_rules(model: Model, classifier: Classifying) -> Rules:
-    held, described = classifier.pieces_, [one.attends_to for one in model.summary.prototypes]
-    yield described == list(map(str, held.pieces)), "it describes other landmarks than it holds"
-    yield all(0 < piece.reach < np.inf for piece in held.pieces), "a piece has no reach"
-    yield held.weights.shape == (len(described), len(classifier.classes_)), "its weights are for other classes"
+def _landmark_rules(model: Model) -> Rules:
+    if model.summary.classifier == "landmarks":
+        kind = model.schema.kind
+        yield model.classifier.kind_ == kind, f"its schema says {kind}, which it was not fitted on"
+        yield from model.classifier._rules(model.summary.prototypes)
 
 
 def _linear_rules(model: Model, classifier: SparseLinearClassifier) -> Rules:

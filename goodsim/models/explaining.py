@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from goodsim.data.formats.table import Table, listed, number_as_text, printable
+from goodsim.data.columns.encoding import ColumnEncoder
+from goodsim.data.formats.table import Table, listed, printable
 from goodsim.data.schema import Schema
 from goodsim.explanations import Explainable, Legend
 from goodsim.models.model import Model
@@ -71,31 +72,23 @@ def with_examples(model: Model, tables: list[Table], keep: Sequence[str] = ()) -
     A row's place is followed by its cells in the columns `keep`.
     """
     classifier, X = model.classifier, np.concatenate([model.schema.encode(table) for table in tables])
-    found = classifier.examples(X, legend_of(model))
-    places = places_of(tables, [row for row, _ in found])
     cells = {name: [cell for table in tables for cell in table.column(name).texts()] for name in keep}
-    shown = [
-        one.model_copy(
-            update={"place": place + "".join(f", {name}={cells[name][row]}" for name in keep), "content": text}
-        )
-        for one, place, (row, text) in zip(model.summary.prototypes, places, found, strict=True)
-    ]
+    shown = []
+    for one, (row, text) in zip(model.summary.prototypes, classifier.examples(X, legend_of(model)), strict=True):
+        place = place_of(tables, row) + "".join(f", {name}={cells[name][row]}" for name in keep)
+        shown.append(one.model_copy(update={"place": place, "content": text}))
     return replace(model, summary=model.summary.model_copy(update={"prototypes": shown}))
 
 
-def places_of(tables: list[Table], rows: Any) -> list[str]:
-    every, places = [(table, row) for table in tables for row in range(len(table))], []
-    for table, row in (every[row] for row in rows):
-        place = f"{table.path.name}, {table.unit} {table.lines[row]}"
-        places.append(f"{table.ids[row]} ({place})" if table.ids and table.ids[row] else place)
-    return places
+def place_of(tables: list[Table], row: int) -> str:
+    """Where a row is, if the rows are counted through all the tables."""
+    for table in tables:
+        if row < len(table):
+            break
+        row -= len(table)
+    place = f"{table.path.name}, {table.unit} {table.lines[row]}"
+    return f"{table.ids[row]} ({place})" if table.ids and table.ids[row] else place
 
 
 def described(schema: Schema, row: Any) -> str:
-    if not schema.reader.has_spaces:
-        return schema.reader.described(row)
-    return ", ".join(
-        f"{name}={number_as_text(value) or '?'}" if category is None else f"{name}={category}"
-        for (name, category), value in zip(schema.expanded, row.tolist(), strict=True)
-        if category is None or value
-    )
+    return ColumnEncoder(schema.features).described(row) if schema.reader.has_spaces else schema.reader.described(row)

@@ -74,7 +74,7 @@ def _restate(summary: Json) -> None:
 
 
 def _from_3(stored: Stored) -> None:
-    """Format 3 had fields for every kind in each schema, and its estimators knew only whether they took items."""
+    """Format 3 had fields for every kind in each schema, and its estimators knew no kinds or families."""
     schema = stored.index["schema"]
     old = {key: schema.pop(key) for key in ("notation", "verbatim", "letter_case", "series", "matrix") if key in schema}
     schema["details"] = old.get(schema["kind"]) or {
@@ -86,8 +86,24 @@ def _from_3(stored: Stored) -> None:
 def _name_kinds(node: Any) -> None:
     if isinstance(node, dict) and "takes_items_" in node:
         node["kind_"] = "objects" if node.pop("takes_items_") else "vectors"
+    if isinstance(node, dict) and node.keys() & {"bumps_", "pieces_"}:
+        _gather_family(node)
     for part in node.values() if isinstance(node, dict) else node if isinstance(node, list) else ():
         _name_kinds(part)
+
+
+def _gather_family(state: Json) -> None:
+    """What only one family of landmarks needs was among the estimator's own attributes."""
+    family, holder, function = (
+        ("wide", "WideFamily", "bumps_") if "bumps_" in state else ("pieces", "PieceFamily", "pieces_")
+    )
+    own = {"kind": state["kind_"], "function": state.pop(function), "convergence": state["convergence_"]}
+    own |= {
+        key[:-1]: state.pop(key)
+        for key in ("columns_", "scaling_", "attention_", "taught_", "n_channels_")
+        if key in state
+    }
+    state |= {"family": family, "family_": family, "fitted_": {"class": holder, "state": own}}
 
 
 _STEPS: dict[int, Callable[[Stored], None]] = {1: _from_1, 2: _from_2, 3: _from_3}

@@ -15,27 +15,13 @@ from goodsim.data.formats.table import Table, listed
 from goodsim.data.schema import Schema
 from goodsim.data.spec import Reading
 from goodsim.data.tasks import Task, task_named, widest
+from goodsim.explanations import Prototype
 from goodsim.support.arrays import row_blocks
 from goodsim.support.errors import InputError
 from goodsim.support.model import Strict
 
 ROWS_AT_ONCE = 2000
 Size = Annotated[float, Field(ge=0, allow_inf_nan=False)]
-
-
-class Prototype(Strict):
-    """A training row that the classifier compares with, or a learned landmark, which is saved without any row."""
-
-    place: str | None = None
-    label: str | None = None
-    content: str | None = None
-    # Of a learned landmark:
-    speaks_for: str | None = None
-    weight: float | None = None
-    attends_to: str | None = None
-    n_covered: int | None = None
-    # Of a piece: how common it is in its class and elsewhere.
-    shares: tuple[float, float] | None = None
 
 
 class Finding(Strict):

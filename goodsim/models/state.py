@@ -22,16 +22,9 @@ from sklearn.preprocessing import KernelCenterer
 
 from goodsim import classifiers, regressors, similarities
 from goodsim.edit.trees import Tree
-from goodsim.landmarks.bumps import Bumps
-from goodsim.landmarks.classifier import LandmarkClassifier
-from goodsim.landmarks.columns import Columns
-from goodsim.landmarks.pieces.function import Pieces
-from goodsim.landmarks.pieces.motifs import Motif
-from goodsim.landmarks.pieces.shapelets import Shapelet
-from goodsim.landmarks.pieces.subtrees import Subtree
+from goodsim.landmarks.base import FAMILIES
+from goodsim.landmarks.classifier import LandmarkClassifier, LandmarkClassifierCV
 from goodsim.landmarks.regressor import LandmarkRegressor, LandmarkRegressorCV
-from goodsim.landmarks.scaling import Scaling
-from goodsim.landmarks.tuned import LandmarkClassifierCV
 from goodsim.models import foreign, portable
 from goodsim.protocol.feature_map import FeatureMap
 from goodsim.similarities.base import Fitted
@@ -48,7 +41,8 @@ _CONTAINERS = {"list": list, "tuple": tuple, "set": set}
 def shipped_classes() -> dict[str, type]:
     found: list[type] = [Fitted, Convergence, Tree, FeatureMap, SimpleImputer, KernelPCA, KernelCenterer, Pipeline]
     found += [LandmarkClassifier, LandmarkClassifierCV, LandmarkRegressor, LandmarkRegressorCV]
-    found += [Bumps, Columns, Scaling, Pieces, Motif, Subtree, Shapelet, *_classes_in(vars(portable))]
+    found += [part for family in FAMILIES.values() for part in (family, *family.parts)]
+    found += _classes_in(vars(portable))
     for package in (similarities, classifiers, regressors):
         for entry in pkgutil.iter_modules(package.__path__):
             defined = _classes_in(import_module(f"{package.__name__}.{entry.name}").__dict__)

@@ -13,7 +13,7 @@ from goodsim.support.imports import source_digest
 from goodsim.support.parts import Parts
 
 _IMPORT_STRING = re.compile(r".+:[^\W\d]\w*")
-_ORIGINS = ("estimator", "function")
+_ORIGINS = ("estimator", "function", "family")
 
 
 def code_fields(names: Iterable[str]) -> dict[str, Any]:

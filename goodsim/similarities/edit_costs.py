@@ -14,7 +14,7 @@ class ShowsEditCosts:
     alphabet_: list[Any]
 
     def explanation(self, legend: Legend, linear: Any) -> Iterator[str]:
-        costs, alphabet, top = self.costs_, self.alphabet_, legend.top
+        costs, alphabet, count = self.costs_, self.alphabet_, np.count_nonzero(self.costs_)
 
         def operation(source: int, target: int) -> str:
             old, new = (
@@ -22,8 +22,8 @@ class ShowsEditCosts:
             )
             return f"insert {new}" if not source else f"delete {old}" if not target else f"{old} -> {new}"
 
-        order = np.argsort(-costs, axis=None, kind="stable")[: min(top, np.count_nonzero(costs))]
-        yield f"The {len(order)} highest of {np.count_nonzero(costs)} edit costs above 0. A costly edit parts the classes."
+        order = np.argsort(-costs, axis=None, kind="stable")[: min(legend.top, count)]
+        yield f"The {len(order)} highest of {count} edit costs above 0. A costly edit parts the classes."
         yield from aligned(
             [["cost", "edit"], *([f"{costs.flat[at]:.4g}", operation(*divmod(int(at), len(costs)))] for at in order)]
         )

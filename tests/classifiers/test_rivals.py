@@ -10,12 +10,11 @@ from problems import blobs, random_tree, words
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.kernel_approximation import Nystroem
 from sklearn.linear_model import LogisticRegression
-from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from goodsim.classifiers import baselines, ngram_counts, nystroem
-from goodsim.classifiers.baselines import PrunedNGramLogistic, ngram_logistic, quick_ngram_logistic
+from goodsim.classifiers.baselines import PrunedNGramLogistic, ngram_logistic
 from goodsim.classifiers.ngram_counts import NGramCounts
 from goodsim.classifiers.nystroem import NystroemLogistic
 from goodsim.classifiers.svm import RbfSVM
@@ -69,18 +68,12 @@ def test_counts_are_those_of_the_listed_ngrams(train, new, longest):
     np.testing.assert_array_equal(ours.transform(new).toarray(), oracle.transform(new).toarray())
 
 
-def test_ngram_logistic_scores_exactly_as_on_scikit_learns_counts():
-    (X, y), (new, _) = words(0), words(1)
-    oracle = make_pipeline(CountVectorizer(analyzer=ngrams), LogisticRegression(max_iter=5000)).fit(X, y)
-    np.testing.assert_array_equal(ngram_logistic().fit(X, y).decision_function(new), oracle.decision_function(new))
-
-
 @pytest.mark.parametrize("C", [0.1, 100])
-def test_the_quick_ngram_logistic_reaches_the_optimum(C):
+def test_ngram_logistic_reaches_the_optimum(C):
     (X, y), (new, _) = words(0), words(1)
     counts = CountVectorizer(analyzer=ngrams).fit(X)
     oracle = LogisticRegression(C=C, solver="newton-cholesky", tol=1e-12).fit(counts.transform(X), y)
-    scores = quick_ngram_logistic(C).fit(X, y).decision_function(new)
+    scores = ngram_logistic(C).fit(X, y).decision_function(new)
     np.testing.assert_allclose(scores, oracle.decision_function(counts.transform(new)), atol=2e-3)
 
 
@@ -98,7 +91,7 @@ def test_a_grid_shares_its_work_and_gives_the_results_of_separate_fits():
     def grid():
         for C in (0.1, 10):
             for size in (3, 2, 4):
-                yield quick_ngram_logistic(C, size).fit(X, y).decision_function(new)
+                yield ngram_logistic(C, size).fit(X, y).decision_function(new)
                 yield PrunedNGramLogistic(5, size, C).fit(X, y).decision_function(new)
                 yield NystroemLogistic(5, size, C).fit(rows, labels).decision_function(rows)
 
@@ -143,7 +136,7 @@ def test_pruning_keeps_fewer_ngrams_where_no_more_are_of_use():
     assert easy.predict(["b", "a"]).tolist() == ["y", "x"]
 
 
-@pytest.mark.parametrize("model", [quick_ngram_logistic(), PrunedNGramLogistic()], ids=["whole", "pruned"])
+@pytest.mark.parametrize("model", [ngram_logistic(), PrunedNGramLogistic()], ids=["whole", "pruned"])
 def test_a_gap_among_the_items_is_named(model):
     with pytest.raises(InputError, match="Item 1: nan"):
         model.fit(["a", np.nan, "b"], [0, 1, 1])

@@ -20,7 +20,7 @@ from sklearn.preprocessing import StandardScaler
 
 from goodsim import SLLC, FeatureMap, SparseLinearClassifier, load_model, theory
 from goodsim.cli import fitting
-from goodsim.landmarks.scaling import Scaling
+from goodsim.landmarks.wide.scaling import Scaling
 from goodsim.support.errors import InputError
 
 CASES = ROOT / "tests/cases"

@@ -12,10 +12,7 @@ from sklearn.datasets import make_blobs
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from goodsim import LandmarkClassifier, LandmarkClassifierCV
-from goodsim.landmarks.bumps import Bumps
-from goodsim.landmarks.columns import Columns
-from goodsim.landmarks.scaling import Scaling
-from goodsim.models.state import OWN, Encoder, decode, shipped_classes
+from goodsim.models.state import Encoder, decode, shipped_classes
 from goodsim.support.errors import InputError
 
 both = pytest.mark.parametrize("kind", [LandmarkClassifier, LandmarkClassifierCV])
@@ -199,10 +196,9 @@ def test_progress_rises_to_one(model):
 @both
 def test_the_state_can_be_saved_and_holds_no_training_row(kind):
     X, y = customers(200, 0)
-    model, own = kind(3).fit(X, y), {OWN + part.__name__: part for part in (kind, Bumps, Columns, Scaling)}
-    encoder = Encoder(own)
+    model, encoder = kind(3).fit(X, y), Encoder({})
     text = json.dumps(encoder.encode(model))
-    again = decode(json.loads(text), encoder.arrays, shipped_classes() | own)
+    again = decode(json.loads(text), encoder.arrays, shipped_classes())
     assert np.array_equal(again.predict_proba(X), model.predict_proba(X))
     assert again.describe() == model.describe()
     assert max(array.size for array in encoder.arrays) < len(X) and "customer" not in text

@@ -8,12 +8,13 @@ from scipy.optimize import approx_fprime, rosen, rosen_der
 from scipy.special import log_softmax
 from sklearn.linear_model import LogisticRegression
 
-from goodsim.landmarks.bumps import Bumps
-from goodsim.landmarks.objective import Objective
 from goodsim.landmarks.optimiser import descend
-from goodsim.landmarks.scaling import Scaling
-from goodsim.landmarks.search import Folds, Trial, smallest_as_good
-from goodsim.landmarks.start import starting_rows
+from goodsim.landmarks.search import Candidate, Folds
+from goodsim.landmarks.wide.bumps import Bumps
+from goodsim.landmarks.wide.objective import Objective
+from goodsim.landmarks.wide.scaling import Scaling
+from goodsim.landmarks.wide.start import starting_rows
+from goodsim.landmarks.wide.tuning import smallest_as_good
 from goodsim.support.errors import InputError
 
 seeds = st.integers(0, 10_000)
@@ -138,5 +139,5 @@ def test_folds_share_out_a_rare_class_and_refuse_a_single_group():
 
 def test_the_smallest_size_within_a_standard_error_of_the_best_is_kept():
     noise = np.tile([0.1, -0.1], 50)  # a standard error of 0.01
-    tried = [[Trial(None, [], None, losses)] for losses in (0.215 + noise, 0.205 + noise, np.full(100, 0.2))]
+    tried = [[Candidate(None, losses)] for losses in (0.215 + noise, 0.205 + noise, np.full(100, 0.2))]
     assert smallest_as_good(tried) is tried[1]

@@ -10,12 +10,12 @@ from hypothesis import strategies as st
 from sklearn.linear_model import LogisticRegression
 
 from goodsim import Tree
-from goodsim.landmarks.pieces.logistic import fit_logistic
 from goodsim.landmarks.pieces.motifs import Motif
 from goodsim.landmarks.pieces.myers import FARTHEST
 from goodsim.landmarks.pieces.shapelets import Shapelet
 from goodsim.landmarks.pieces.stepwise import choose
 from goodsim.landmarks.pieces.subtrees import Subtree
+from goodsim.landmarks.weights import fit_logistic
 
 ties = st.tuples(st.booleans(), st.booleans())
 places = st.lists(

@@ -13,8 +13,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from goodsim import LandmarkClassifier, LandmarkClassifierCV, load_model, parse_tree
+from goodsim.data.kinds import kind_of
 from goodsim.landmarks.pieces import training
-from goodsim.landmarks.pieces.kinds import kind_of
 from goodsim.landmarks.pieces.strands import reverse_complement
 from goodsim.support.errors import InputError
 
@@ -86,7 +86,7 @@ def objects(items):
     ],
 )
 def test_the_rule_that_tells_the_kinds_apart(X, kind):
-    assert kind_of(X) == kind
+    assert kind_of(X).name == kind
 
 
 @pytest.mark.parametrize("turned", [False, True])
@@ -162,8 +162,8 @@ def test_pieces_from_a_sample_get_their_weights_from_all_rows(monkeypatch):
 
 def test_a_refit_on_another_kind_keeps_nothing_of_the_first():
     model = LandmarkClassifier(2).fit(np.eye(4), [0, 0, 1, 1]).fit(*words(0))
-    assert not hasattr(model, "n_features_in_") and not hasattr(model, "bumps_")
-    assert not hasattr(model.fit(np.eye(4), [0, 0, 1, 1]), "pieces_")
+    assert not hasattr(model, "n_features_in_") and not hasattr(model, "attention_") and model.family_ == "pieces"
+    assert model.fit(np.eye(4), [0, 0, 1, 1]).family_ == "wide"
 
 
 @pytest.mark.parametrize(

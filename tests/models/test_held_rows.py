@@ -17,8 +17,8 @@ from goodsim import LandmarkClassifier, load_model
 from goodsim.classifiers.nystroem import NystroemLogistic
 from goodsim.cli.methods import method_entries
 from goodsim.cli.options import dataset_entry, read_data
+from goodsim.data.kinds import kind_named
 from goodsim.data.tasks import task_named
-from goodsim.models import probes
 from goodsim.models.fitting import fit_model
 from goodsim.models.held_rows import held_rows
 from goodsim.models.storage import save_model
@@ -171,7 +171,7 @@ def test_a_centre_that_is_one_row_counts():
     assert np.flatnonzero(held_rows(None, NystroemLogistic(2).fit(rows, Y), rows, np.arange(N))).tolist() == [N - 1]
     model = LandmarkClassifier(3).fit(X, Y)
     assert not held_rows(None, model, X, np.arange(N)).any()
-    model.bumps_.centres[1] = model._rows(X)[5]
+    model.fitted_.function.centres[1] = model._rows(X)[5]
     assert np.flatnonzero(held_rows(None, model, X, np.arange(N))).tolist() == [5]
 
 
@@ -189,7 +189,9 @@ def test_a_method_that_refuses_made_up_rows_is_saved_without_any():
 
 @given(st.lists(st.text("ab", max_size=3), min_size=1), st.integers(0, 99))
 def test_a_made_up_row_is_no_training_row(words, seed):
-    assert not set(probes.made_up("strings", np.array(words, dtype=object))) & set(words)
+    assert not set(kind_named("strings").made_up(np.array(words, dtype=object), 8, np.random.default_rng(0))) & set(
+        words
+    )
     rows = np.vstack([np.random.default_rng(seed).integers(2, size=(20, 2)), [0, 0], [1, 1]]).astype(float)
-    made = probes.made_up("vectors", rows)
+    made = kind_named("vectors").made_up(rows, 8, np.random.default_rng(0))
     assert ((made > 0) & (made < 1)).all()

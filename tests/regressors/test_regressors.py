@@ -14,9 +14,9 @@ from sklearn.svm import SVR
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from goodsim import GESL, SLLC, Cosine, LandmarkRegressor, LandmarkRegressorCV, Levenshtein, SparseLinearRegressor, Tree
-from goodsim.landmarks.bumps import Bumps
-from goodsim.landmarks.objective import Objective
-from goodsim.landmarks.pieces.least_squares import fit_least_squares
+from goodsim.landmarks.weights import fit_least_squares
+from goodsim.landmarks.wide.bumps import Bumps
+from goodsim.landmarks.wide.objective import Objective
 from goodsim.papers.loaders.gal import GalSplits
 from goodsim.regressors.neighbors import NeighborsRegressor
 from goodsim.regressors.rivals import RbfRidge, RbfSVR
