@@ -46,8 +46,9 @@ def against_svm(inputs: Inputs, names: Sequence[str] | None = None) -> Iterator[
 def _one_table(inputs: Inputs, name: str) -> dict[str, tuple[float, float]]:
     """Our figure and the SVM's, for each measure."""
     examples, split = inputs.first_split(name)
-    train, raw, y = np.concatenate([split.fit, split.validation])[:_MOST_ROWS], examples.X, examples.y
-    scaled = FeatureMap("standard", indicators=examples.indicators).fit(raw[train]).transform(raw)
+    train = np.concatenate([split.fit, split.validation])[:_MOST_ROWS]
+    raw, y = examples.as_known_from(train), examples.y
+    scaled = FeatureMap("standard", indicators=examples.indicators_known_from(train)).fit(raw[train]).transform(raw)
     svm_seconds, svm = once(partial(_tuned_svm, scaled[train], y[train]))
     seconds, ours = once(lambda: LandmarkClassifierCV(_tenth_of(svm)).fit(raw[train], y[train]))
     with warnings.catch_warnings():

@@ -8,6 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from goodsim.data.columns.encoding import ColumnEncoder
 from goodsim.data.kinds import Kind, kind_named, kind_of
 from goodsim.data.tasks import Task, task_named
 from goodsim.edit.copies import copies_of, equal_rows
@@ -21,8 +22,8 @@ class Examples:
     X: np.ndarray
     y: np.ndarray
     n_given_test: int = 0
-    #: The columns of X that mark a category with 0 or 1.
-    indicators: tuple[int, ...] = ()
+    #: What made X, if it came from the columns of a table.
+    columns: ColumnEncoder | None = None
     #: All that reading left out, filled in or retyped.
     notices: tuple[str, ...] = ()
     #: A number for each row. Rows that share one stay on the same side of every split.
@@ -57,23 +58,29 @@ class Examples:
 
     def take(self, rows: Ints, training: Ints) -> np.ndarray:
         """These rows of X, with nothing that only rows outside `training` could have told."""
-        taken, unseen = self.kind.take(self.X, rows, training), self.unseen_categories(training)
-        return np.delete(taken, unseen, axis=1) if unseen else taken
+        taken, known = self.kind.take(self.X, rows, training), self.columns_known_from(training)
+        return known.recode(taken, self.columns) if known and self.columns else taken
 
     def as_known_from(self, rows: Ints) -> np.ndarray:
         return self.take(np.arange(len(self.y)), rows)
 
+    def columns_known_from(self, training: Ints) -> ColumnEncoder | None:
+        """The encoder of a model that is fitted on these rows. Held-out rows must not change the dimension."""
+        return self.columns.learnt_from(self.X[training]) if self.columns and self._has_to_learn else self.columns
+
+    @cached_property
+    def _has_to_learn(self) -> bool:
+        return self.columns is not None and not self.columns.is_plain
+
     def indicators_known_from(self, training: Ints) -> tuple[int, ...]:
-        unseen = self.unseen_categories(training)
-        kept = np.setdiff1d(self.indicators, unseen).astype(int)
-        return tuple((kept - np.searchsorted(unseen, kept)).tolist())
+        return known.indicators if (known := self.columns_known_from(training)) else ()
 
     def only(self, rows: Ints) -> "Examples":
         """These examples, with no trace of the others."""
         return Examples(
             X=self.take(rows, rows),
             y=self.y[rows],
-            indicators=self.indicators_known_from(rows),
+            columns=self.columns_known_from(rows),
             groups=None if self.groups is None else np.unique(self.groups[rows], return_inverse=True)[1],
             weights=None if self.weights is None else self.weights[rows],
             kind_name=self.kind_name,
@@ -95,7 +102,3 @@ class Examples:
         labels = json.dumps(self.y.tolist(), default=str).encode()
         weights = b"" if self.weights is None else json.dumps(self.weights.tolist()).encode()
         return hashlib.sha256(self.kind.content(self.X) + labels + weights).hexdigest()[:12]
-
-    def unseen_categories(self, training: Ints) -> list[int]:
-        """The columns of the categories that the training rows lack. Held-out rows must not change the dimension."""
-        return [index for index in self.indicators if not self.X[training, index].any()]

@@ -85,7 +85,7 @@ def _joined(
         np.concatenate(blocks) if blocks[1:] else blocks[0],
         np.concatenate([y for _, y in sides]),
         n_given_test=len(test_y),
-        indicators=schema.indicators,
+        columns=schema.columns if schema.reader.has_spaces else None,
         notices=tuple(dict.fromkeys(notices)),
         groups=groups,
         kind_name=schema.kind,

@@ -122,7 +122,8 @@ class FittedSpaces:
 
     def __init__(self, examples: Examples, rows: Ints, seed: int) -> None:
         self._X, self._seed = examples.take(rows, rows), seed
-        self._indicators = examples.indicators_known_from(rows)
+        #: What the columns of the raw rows stand for, if they came from a table.
+        self.columns = examples.columns_known_from(rows)
         self._transformers: dict[str, Any] = {}
         self.own_rows = Rows(
             _OnDemand(self._fit),
@@ -146,7 +147,8 @@ class FittedSpaces:
         return Rows(_Transformed(X, self), y, places, positive=self.own_rows.positive, weights=weights)
 
     def _fit(self, space: str) -> np.ndarray:
-        made = self._transformers[space] = space_named(space).transformer(self._seed, self._indicators)
+        indicators = self.columns.indicators if self.columns else ()
+        made = self._transformers[space] = space_named(space).transformer(self._seed, indicators)
         return self._X if made == "passthrough" else made.fit_transform(self._X, self.own_rows.y)
 
 

@@ -206,9 +206,11 @@ class Search:
         seen = self.training.final.classifier.rows(fold.validation.places)
         if not is_clearly_worse(losses(refit, seen), losses(chosen, fold.validation)):
             return refit
-        unseen = self.training.examples.unseen_categories(fold.similarity.places)
-        columns = np.delete(np.arange(seen.X.shape[1]), unseen) if unseen else None
-        if columns is None and seen.X.shape[1:] != fold.validation.X.shape[1:]:
+        validated, final, columns = fold.spaces.columns, self.training.final.spaces.columns, None
+        if validated and final and validated.slots != final.slots:
+            if (columns := validated.places_in(final)) is None:
+                return refit
+        elif seen.X.shape[1:] != fold.validation.X.shape[1:]:
             return refit  # the kind's columns are training rows, so new rows would not fit the validated model
         rows = LearningRows.shared(fold.classifier.followed_by(fold.validation), fold.spaces)
         estimator = self._fit_estimator(chosen.point, space, rows) if self._is_plain else chosen.similarity
@@ -231,6 +233,8 @@ class Search:
         # An estimator that validates within its fit must keep the groups whole too.
         if (groups := self.training.examples.groups) is not None:
             offered["groups"] = groups[rows.places]
+        if space == RAW:
+            offered["columns"] = learning.spaces.columns
         taken = {name: value for name, value in offered.items() if has_fit_parameter(estimator, name)}
         estimator.fit(rows.spaces[space], rows.y, **taken)
         self._n_fits += 1

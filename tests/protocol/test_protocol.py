@@ -17,6 +17,7 @@ from sklearn.preprocessing import StandardScaler
 from studies import run_study, runs
 
 from goodsim import Gaussian, LandmarkClassifierCV, NeighborsClassifier, SparseLinearClassifier
+from goodsim.data.columns.encoding import ColumnEncoder, Feature
 from goodsim.data.examples import Examples
 from goodsim.data.spec import SplitPolicy
 from goodsim.papers.loaders.builtin import rings
@@ -232,7 +233,8 @@ def test_a_refit_whose_kpca_loses_the_class_does_not_collapse(monkeypatch, seed)
 def test_a_kept_space_takes_rows_with_a_category_that_only_validation_rows_had():
     X, y = rings()
     rare = np.arange(1000) == make_split(Examples(X, y), SplitPolicy(train=700, test=300), 14).validation[0]
-    split = prepared(Examples(np.column_stack([X, rare]), y, indicators=(2,)), 14, train=700, test=300)
+    columns = ColumnEncoder([Feature("a"), Feature("b"), Feature("c", categories=["rare"])])
+    split = prepared(Examples(np.column_stack([X, rare]), y, columns=columns), 14, train=700, test=300)
     kept = search(CONFIG.methods["ki"].model_copy(update={"lams": [100]}), split.training)
     assert (kept.choice_.refitted, kept.score(split.test.X, split.test.y) > 0.99) == ("classifier", True)
     assert score(kept, split.test)["accuracy"] > 0.99

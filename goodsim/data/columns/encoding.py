@@ -11,7 +11,7 @@ from goodsim.data.formats.frames import table_of
 from goodsim.data.formats.table import Column, Table, listed, number_as_text, quoted, require_size
 from goodsim.data.numerals import MISSING, holds_no_value, read_numbers
 from goodsim.data.spellings import identity, unify
-from goodsim.support.arrays import Floats
+from goodsim.support.arrays import Floats, Ints
 from goodsim.support.errors import InputError
 from goodsim.support.memory import require_memory
 
@@ -139,6 +139,11 @@ class ColumnEncoder:
             return X
         return self._matrix(map(Feature.recoded, self.features, source._values(X), source.features), len(X))
 
+    def places_in(self, other: "ColumnEncoder") -> Ints | None:
+        """Where the other's matrix has the columns of this one's, if it has them all."""
+        places = {slot: place for place, slot in enumerate(other.slots)}
+        return np.array([places[slot] for slot in self.slots], int) if places.keys() >= set(self.slots) else None
+
     def values(self, matrix: Floats) -> np.ndarray:
         """Rows of the user's table: numbers as they are, and the category whose slot is highest."""
         if self.is_plain:
@@ -199,22 +204,6 @@ def _places(table: Table, column: Column, feature: Feature, missing: Collection[
     if n_gaps := cells.count(""):
         table.notify(f"{n_gaps} missing cell(s) in {quoted(column.name)} count as none of its categories.")
     return feature.places(cells)
-
-
-def expanded(features: list[Feature]) -> list[tuple[str, str | None]]:
-    return [(slot.column, slot.category) for slot in ColumnEncoder(features).slots]
-
-
-def encode(table: Table, features: list[Feature], missing: list[str]) -> Floats:
-    return ColumnEncoder(features, missing).encode(table)
-
-
-def seen_in(features: list[Feature], X: Floats) -> list[Feature]:
-    return ColumnEncoder(features).learnt_from(X).features
-
-
-def require_values(table: Table, features: list[Feature], missing: list[str]) -> None:
-    ColumnEncoder(features, missing).require_values(table)
 
 
 def require_text(table: Table, column: Column | None) -> None:

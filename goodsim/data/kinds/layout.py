@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
-from goodsim.data.columns import encoding
-from goodsim.data.columns.encoding import Feature
+from goodsim.data.columns.encoding import ColumnEncoder, Feature
 from goodsim.data.columns.roles import Role, is_free_text, roles_of
 from goodsim.data.formats.table import Column, Table, listed
 from goodsim.data.numerals import MISSING
@@ -37,13 +36,17 @@ class Layout(Strict):
         return [feature.name for feature in self.features]
 
     @property
+    def columns(self) -> ColumnEncoder:
+        return ColumnEncoder(self.features, self.missing)
+
+    @property
     def expanded(self) -> list[tuple[str, str | None]]:
         """For each column of X, its name in the file and the category that it marks, if any."""
-        return encoding.expanded(self.features)
+        return [(slot.column, slot.category) for slot in self.columns.slots]
 
     @property
     def indicators(self) -> tuple[int, ...]:
-        return tuple(index for index, (_, category) in enumerate(self.expanded) if category is not None)
+        return self.columns.indicators
 
     def changed(self, **fields: Any) -> Self:
         return self.model_copy(update=fields)

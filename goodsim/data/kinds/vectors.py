@@ -5,7 +5,6 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from goodsim.data.columns import encoding
 from goodsim.data.columns.roles import features_of
 from goodsim.data.formats.table import Table
 from goodsim.data.kinds.base import Kind, Methods, first_item, is_row
@@ -79,16 +78,16 @@ class Vectors(Kind):
         return offer.layout(features_of(table, offer.roles, missing_marks(dataset), dataset.match_case))
 
     def read(self, table: Table, layout: Layout) -> np.ndarray:
-        return encoding.encode(table, layout.features, layout.missing)
+        return layout.columns.encode(table)
 
     def require_values(self, table: Table, layout: Layout) -> None:
-        encoding.require_values(table, layout.features, layout.missing)
+        layout.columns.require_values(table)
 
     def known_from(self, layout: Layout, X: np.ndarray, rows: Ints) -> dict[str, Any]:
-        return {"features": encoding.seen_in(layout.features, X[rows])}
+        return {"features": layout.columns.learnt_from(X[rows]).features}
 
     def faults(self, layout: Layout, X: np.ndarray) -> Iterator[str]:
-        if len(set(layout.expanded)) < len(layout.expanded) or len(set(layout.names)) < len(layout.names):
+        if len(set(slots := layout.columns.slots)) < len(slots) or len(set(layout.names)) < len(layout.names):
             yield "its schema repeats a column or a category"
-        if X.shape[1:] != (len(layout.expanded),):
+        if X.shape[1:] != (len(slots),):
             yield "its schema has other columns than it was fitted on"
