@@ -14,13 +14,13 @@ from hypothesis import strategies as st
 from shipped import ROOT
 
 from goodsim import DTW, Levenshtein, Tree
-from goodsim.cli.configs import read_config, shipped_config
+from goodsim.cli.configs import read_config
 from goodsim.data.examples import Examples
 from goodsim.data.kinds import kind_for, kind_of
 from goodsim.data.labelled import load
 from goodsim.models.storage import load_model
 from goodsim.planning.config import parse_config
-from goodsim.planning.overlay import overlaid
+from goodsim.planning.overlay import overlaid, shipped_config
 from goodsim.protocol.preparation import prepare
 from goodsim.protocol.scoring import score
 from goodsim.protocol.search import search
