@@ -15,8 +15,8 @@ from studies import runs
 import goodsim
 from goodsim.cli import configs
 from goodsim.data import reading, spec
+from goodsim.data.columns.spellings import MAX_VALUES
 from goodsim.data.formats import content, table
-from goodsim.data.spellings import MAX_VALUES
 from goodsim.edit.corpus import MAX_LENGTH
 from goodsim.edit.trees import MAX_NODES
 from goodsim.models.storage import MAX_MODEL_BYTES

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from goodsim.data.columns.spellings import label_array, unify
 from goodsim.data.examples import Examples
 from goodsim.data.formats.accounts import blank_rows, read_as
 from goodsim.data.formats.table import Column, Table, quoted
@@ -17,7 +18,6 @@ from goodsim.data.positions import positions_of
 from goodsim.data.schema import Schema, infer_schema, open_training, training_rows
 from goodsim.data.sources.openml_roles import with_openml_roles
 from goodsim.data.spec import Dataset
-from goodsim.data.spellings import label_array, unify
 from goodsim.data.tasks import task_of
 from goodsim.support.arrays import Ints, natural_order
 from goodsim.support.errors import InputError

@@ -6,8 +6,8 @@ from typing import Literal
 
 import numpy as np
 
+from goodsim.data.columns.spellings import identity
 from goodsim.data.formats.table import Column, Table, quoted, text_column
-from goodsim.data.spellings import identity
 from goodsim.support.errors import InputError
 from goodsim.support.model import Strict
 

@@ -10,7 +10,7 @@ from zipfile import ZipFile
 
 import numpy as np
 
-from goodsim.data.spellings import label_array
+from goodsim.data.columns.spellings import label_array
 from goodsim.edit.ngrams import ngrams
 from goodsim.models import foreign
 from goodsim.models.portable import stand_in

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from goodsim.data.columns.numerals import MISSING, holds_no_value, read_numbers
+from goodsim.data.columns.spellings import identity, unify
 from goodsim.data.formats.frames import table_of
 from goodsim.data.formats.table import Column, Table, listed, number_as_text, quoted, require_size
-from goodsim.data.numerals import MISSING, holds_no_value, read_numbers
-from goodsim.data.spellings import identity, unify
 from goodsim.support.arrays import Floats, Ints
 from goodsim.support.errors import InputError
 from goodsim.support.memory import require_memory

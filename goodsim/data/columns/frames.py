@@ -7,10 +7,10 @@ import numpy as np
 from sklearn.utils.validation import check_array, validate_data
 
 from goodsim.data.columns.encoding import ColumnEncoder, Feature
+from goodsim.data.columns.numerals import MISSING
 from goodsim.data.columns.roles import features_of, roles_of
 from goodsim.data.formats.frames import is_frame, table_of
 from goodsim.data.formats.table import Table
-from goodsim.data.numerals import MISSING
 from goodsim.data.spec import Columns
 from goodsim.support.arrays import Bools
 from goodsim.support.errors import InputError

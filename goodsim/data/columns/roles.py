@@ -7,10 +7,10 @@ from typing import Literal
 import numpy as np
 
 from goodsim.data.columns.encoding import Feature
+from goodsim.data.columns.numerals import holds_numbers
+from goodsim.data.columns.spellings import MAX_VALUES, identity, unify
 from goodsim.data.formats.table import Column, Table, folded, listed, quoted
-from goodsim.data.numerals import holds_numbers
 from goodsim.data.spec import Columns
-from goodsim.data.spellings import MAX_VALUES, identity, unify
 from goodsim.support.errors import TooLargeError
 
 Role = Literal["number", "category", "text", "id", "row names", "empty"]

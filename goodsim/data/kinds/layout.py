@@ -5,9 +5,9 @@ from functools import cached_property
 from typing import Any, Self
 
 from goodsim.data.columns.encoding import ColumnEncoder, Feature
+from goodsim.data.columns.numerals import MISSING
 from goodsim.data.columns.roles import Role, is_free_text, roles_of
 from goodsim.data.formats.table import Column, Table, listed
-from goodsim.data.numerals import MISSING
 from goodsim.data.spec import Dataset
 from goodsim.support.errors import InputError
 from goodsim.support.model import Strict

@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from goodsim.data.columns.encoding import Feature
+from goodsim.data.columns.numerals import holds_numbers, read_numbers
 from goodsim.data.formats.arrays import ARRAY_FORMATS, array_format, read_matrix_arrays, read_vector_arrays
 from goodsim.data.formats.content import read_unpacked
 from goodsim.data.formats.readers import read_table
@@ -16,7 +17,6 @@ from goodsim.data.formats.table import Column, Table, are_unnamed, quoted, text_
 from goodsim.data.kinds.base import Kind, Methods, Training, WithTargets
 from goodsim.data.kinds.layout import Layout, Offer, missing_marks
 from goodsim.data.kinds.vectors import Vectors
-from goodsim.data.numerals import holds_numbers, read_numbers
 from goodsim.data.spec import Dataset, Holds, Reading
 from goodsim.support.arrays import Floats, Ints, dense
 from goodsim.support.errors import InputError

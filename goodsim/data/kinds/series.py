@@ -9,11 +9,11 @@ from typing import Any, ClassVar
 import numpy as np
 
 from goodsim.data.columns.encoding import Feature
+from goodsim.data.columns.numerals import holds_numbers, read_numbers
 from goodsim.data.formats.table import Column, Table, are_unnamed, listed, quoted
 from goodsim.data.kinds.base import Kind, Methods, first_item, is_row, median_length
 from goodsim.data.kinds.layout import CELLS_TO_JUDGE, Layout, Offer, missing_marks, own_items
 from goodsim.data.kinds.vectors import Vectors
-from goodsim.data.numerals import holds_numbers, read_numbers
 from goodsim.data.spec import Dataset
 from goodsim.edit.series import as_series
 from goodsim.support.arrays import Floats, Ints

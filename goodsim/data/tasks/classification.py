@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from scipy import special
 
+from goodsim.data.columns.numerals import MISSING, parse_number
+from goodsim.data.columns.spellings import MAX_VALUES, identity, label_array, unify
 from goodsim.data.formats.table import Column, Table, folded, listed, quoted
-from goodsim.data.numerals import MISSING, parse_number
 from goodsim.data.spec import Dataset
-from goodsim.data.spellings import MAX_VALUES, identity, label_array, unify
 from goodsim.data.tasks import Task
 from goodsim.support.arrays import Floats, Ints, natural_order
 from goodsim.support.errors import InputError

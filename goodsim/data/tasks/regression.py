@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from goodsim.data.columns.numerals import MISSING, read_numbers
 from goodsim.data.formats.table import Column, Table, quoted
-from goodsim.data.numerals import MISSING, read_numbers
 from goodsim.data.spec import Dataset
 from goodsim.data.tasks import Task
 from goodsim.support.arrays import Floats

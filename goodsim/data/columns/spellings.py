@@ -5,8 +5,8 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
+from goodsim.data.columns.numerals import parse_number
 from goodsim.data.formats.table import Column, Table, folded, quoted
-from goodsim.data.numerals import parse_number
 
 MAX_VALUES = 1000
 _SHORT_LABEL = 40
