@@ -72,13 +72,14 @@ def _chance(results: Results, rivals: list[Score]) -> list[str]:
     if (guess := next((score for score in scores if score.is_largest_class), None)) is None:
         return []
     leads = [difference(results, score, guess) for score in scores if not score.is_largest_class]
-    if not leads or any(lead.mean > 0 and not lead.interval[0] <= 0 for lead in leads):
+    if not leads or any(lead.interval[0] > 0 for lead in leads):
         return []
     shown = guess.metric.text(guess.value) + "%" * guess.metric.is_share
-    return [
-        f"No better than chance: no method is clearly ahead of always guessing the {results.guess} "
-        f"(test {guess.metric.phrase} {shown})."
-    ]
+    if any(lead.mean > 0 and isnan(lead.interval[0]) for lead in leads):
+        finding = "Better than chance is unknown: these splits allow no test of a lead over"
+    else:
+        finding = "No better than chance: no method is clearly ahead of"
+    return [f"{finding} always guessing the {results.guess} (test {guess.metric.phrase} {shown})."]
 
 
 def _has_spread(paired: Difference, best: Score) -> bool:

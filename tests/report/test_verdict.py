@@ -8,9 +8,8 @@ import numpy as np
 import pytest
 import typer
 from commands import call
-from made_records import rows_of, store
+from made_records import rows_of, store, tables_of
 from sklearn.metrics import confusion_matrix, roc_auc_score
-from test_report import tables_of
 
 from goodsim.cli import workflow
 from goodsim.cli.comparing import _fit_command
@@ -71,6 +70,24 @@ def test_a_method_that_gave_one_answer_on_some_splits_is_not_passed_over_for_a_w
     best, lines = verdict(store(tmp_path, rows), "toy")
     assert (best and best.method) == winner
     assert any(line.startswith("Best   wary" if winner else "Next   wary") for line in lines)
+
+
+@pytest.mark.parametrize(("other", "lead", "sure"), [((0.88, 0.7), "-8.00", "No"), ((0.75, 0.7), "+5.00", "Yes")])
+def test_a_lead_on_repeated_rows_must_hold_within_each_reading(tmp_path, other, lead, sure):
+    def rows(method, observations, copies, noise):
+        scores = {"accuracy_if_observations": list(observations + noise), "accuracy_if_copies": list(copies + noise)}
+        sizes = {"n_test_if_observations": 30, "n_test_if_copies": 20}
+        return rows_of(method, list(min(observations, copies) + noise), **scores, **sizes)
+
+    lines = verdict(store(tmp_path, rows("a", 0.8, 0.9, NOISE) + rows("b", *other, 0 * NOISE)), "toy")[1]
+    assert lines[1].startswith(f"Lead   {lead} points") and "to +22.20)" in lines[1]
+    assert lines[2].startswith(f"Sure?  {sure}")
+
+
+@pytest.mark.parametrize(("accuracy", "words"), [(0.51, "Better than chance is unknown"), (0.5, "No better than")])
+def test_a_lead_without_an_interval_does_not_show_that_chance_is_beaten(tmp_path, accuracy, words):
+    records = rows_of("a", [accuracy]) + rows_of("majority", [0.5])
+    assert verdict(store(tmp_path, records, {"split": {"groups": "g"}}), "toy")[1][0].startswith(words)
 
 
 def test_the_command_gives_fit_what_compare_was_given(tmp_path):

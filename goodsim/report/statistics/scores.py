@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import starmap
-from math import isclose, nan
+from math import isclose, isnan, nan
 from statistics import fmean
 from typing import Any, Self
 
+import numpy as np
 import pandas as pd
 
 from goodsim.protocol.records import unpack_bits
@@ -130,6 +131,11 @@ class Score:
         """The endings of the columns that hold each reading of repeated rows. Without repeats, there is one, ""."""
         filled = self.done.columns[self.done.notna().any()]
         return [f"_if_{reading}" for reading in READINGS if f"n_test_if_{reading}" in filled] or [""]
+
+    def under(self, suffix: str) -> pd.Series:
+        """The metric by seed under one of the `readings`. A split that was not scored under it keeps its one score."""
+        plain = self.done[self.metric.column]
+        return self.done.get(self.metric.column + suffix, plain).fillna(plain)
 
     @cached_property
     def n_constant(self) -> int:
@@ -258,33 +264,36 @@ def difference(results: Results, score: Score, reference: Score) -> Difference:
     values = (score.values - reference.values).dropna()
     if score is reference or values.empty:
         return Difference(0, caveats=" [no shared split]" if score is not reference and len(score.values) else "")
-    caveats, interval, p_value = "", _NO_INTERVAL, nan
+    caveats = ""
     if len(values) < max(len(score.values), len(reference.values)):
         caveats += f" [{len(values)} shared split{'s' * (len(values) > 1)}]"
     labels, reference_labels = (round(fmean(map(side.labels.__getitem__, values.index))) for side in (score, reference))
     if labels != reference_labels:
         caveats += f" [{labels} labels against {reference_labels}]"
-    if score.varies(len(values)):
-        reach = score.metric.limits[1] - score.metric.limits[0]
-        interval = intervals.corrected_interval(values.to_numpy(), score.splits.test_to_train, (-reach, reach))
-        p_value = intervals.corrected_p_value(values.to_numpy() / reference.unit, score.splits.test_to_train)
-    elif score.counts_rows(len(values)):
-        rows = [side.runs[side.runs["seed"] == values.index[0]].iloc[0] for side in (score, reference)]
-        interval, p_value = _on_one_split(results, rows, score.readings)
-    return Difference(len(values), float(values.mean()), interval, p_value, caveats)
+    # Two worse scores may be of different readings of repeated rows, so a lead must hold within each reading.
+    leads = {suffix: (score.under(suffix) - reference.under(suffix))[values.index] for suffix in score.readings}
+    ends, p_values = zip(*(_test(results, score, reference, *pair) for pair in leads.items()), strict=True)
+    means, p_value = [float(lead.mean()) for lead in leads.values()], float(np.max(p_values))
+    if min(means) < 0 < max(means) and not isnan(p_value):
+        p_value = 1.0
+    return Difference(len(values), min(means, key=abs), (float(np.min(ends)), float(np.max(ends))), p_value, caveats)
 
 
-def _on_one_split(results: Results, pair: list[pd.Series], readings: list[str]) -> tuple[tuple[float, float], float]:
-    """An interval and a p-value that hold under every reading of repeated rows."""
-    ends, p_values, signs = list[float](), [], set()
-    for suffix in readings:
-        if None in (errors := [results.detail(row, f"errors{suffix}") for row in pair]):
-            return _NO_INTERVAL, nan
-        first, second = (unpack_bits(bits, int(pair[0][f"n_test{suffix}"])) for bits in errors)
-        ends += intervals.tango_interval(first, second)
-        p_values.append(intervals.mcnemar_p_value(first, second))
-        signs.add(first.sum() < second.sum())
-    return (min(ends), max(ends)), max(p_values) if len(signs) == 1 else 1.0
+def _test(
+    results: Results, score: Score, reference: Score, suffix: str, leads: pd.Series
+) -> tuple[tuple[float, float], float]:
+    """The interval and the p-value of the leads under one reading."""
+    if score.varies(len(leads)):
+        reach, ratio = score.metric.limits[1] - score.metric.limits[0], score.splits.test_to_train
+        interval = intervals.corrected_interval(leads.to_numpy(), ratio, (-reach, reach))
+        return interval, intervals.corrected_p_value(leads.to_numpy() / reference.unit, ratio)
+    if not score.counts_rows(len(leads)):
+        return _NO_INTERVAL, nan
+    rows = [side.runs[side.runs["seed"] == leads.index[0]].iloc[0] for side in (score, reference)]
+    if None in (errors := [results.detail(row, f"errors{suffix}") for row in rows]):
+        return _NO_INTERVAL, nan
+    first, second = (unpack_bits(bits, int(rows[0][f"n_test{suffix}"])) for bits in errors)
+    return intervals.tango_interval(first, second), intervals.mcnemar_p_value(first, second)
 
 
 def predictions_of(results: Results, score: Score) -> pd.DataFrame:
