@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from sklearn.datasets import make_classification
 
-from goodsim.data.loading import Examples, load
+from goodsim.data.examples import Examples, load
 from goodsim.data.sources.download import fetch
 from goodsim.data.spec import Dataset, Downloads
 from goodsim.edit.trees import Tree

@@ -25,10 +25,6 @@ class SimilarityClassifier(ClassifierMixin, BaseEstimator):
     def _is_precomputed(self) -> bool:
         return isinstance(self.similarity, str) and self.similarity == "precomputed"
 
-    @property
-    def takes_items_(self) -> bool:
-        return kind_named(self.kind_).is_one_column
-
     def _prepare(self, X: Any, y: Any) -> tuple[Any, Ints]:
         """Check the training set, fit the similarity, and return the rows and their class numbers."""
         template = Cosine() if self.similarity is None else self.similarity

@@ -2,17 +2,21 @@
 
 import hashlib
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 
 from goodsim.data.columns.encoding import ColumnEncoder
 from goodsim.data.kinds import Kind, kind_named, kind_of
+from goodsim.data.spec import Dataset
 from goodsim.data.tasks import Task, task_named
 from goodsim.edit.copies import copies_of, equal_rows
 from goodsim.support.arrays import Floats, Ints
+from goodsim.support.imports import resolve
 
 
 @dataclass(frozen=True)
@@ -102,3 +106,8 @@ class Examples:
         labels = json.dumps(self.y.tolist(), default=str).encode()
         weights = b"" if self.weights is None else json.dumps(self.weights.tolist()).encode()
         return hashlib.sha256(self.kind.content(self.X) + labels + weights).hexdigest()[:12]
+
+
+def load(dataset: Dataset, paths: Mapping[str, Path]) -> Examples:
+    """`paths` has the local file of each of the data set's sources."""
+    return resolve(dataset.loader)(dataset, paths)

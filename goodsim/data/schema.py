@@ -2,8 +2,6 @@
 
 from collections.abc import Collection
 from pathlib import Path
-from types import SimpleNamespace
-from typing import Any
 
 import numpy as np
 
@@ -30,13 +28,6 @@ class Schema(Layout):
     @property
     def reader(self) -> Kind:
         return kind_named(self.kind)
-
-    @property
-    def matrix(self) -> Any:
-        return SimpleNamespace(**self.details) if "holds" in self.details else None
-
-    def described(self, row: Any) -> str:
-        return self.reader.described(row)
 
     def read(self, path: Path, reading: Reading | None = None, also: Collection[str] = ()) -> Table:
         """A file of further rows, unless its columns are shifted or void. It has `also` beside the schema's."""

@@ -33,7 +33,7 @@ def code_fields(names: Iterable[str]) -> dict[str, Any]:
 def dataset_code(dataset: Dataset) -> list[str]:
     own = filter(None, [dataset.load, dataset.split.splitter])
     parts = [KINDS.import_string(dataset.kind), TASKS.import_string(dataset.task)]
-    return ["goodsim.data.loading", "goodsim.protocol.preparation", dataset.loader, *parts, *own]
+    return ["goodsim.data.examples", "goodsim.protocol.preparation", dataset.loader, *parts, *own]
 
 
 def method_code(method: Method, known: Parts = PREDICTORS) -> list[str]:

@@ -94,7 +94,7 @@ class DataJob(FittingJob):
 
     @cached_property
     def examples(self) -> "Examples":
-        from goodsim.data.loading import load
+        from goodsim.data.examples import load
 
         return load(self.dataset, self.paths)
 

@@ -5,7 +5,7 @@ from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
-from goodsim.data.kinds import described_series
+from goodsim.data.kinds import kind_named, kind_of
 from goodsim.edit.trees import Tree
 from goodsim.protocol.rows import LearningRows
 
@@ -15,7 +15,8 @@ _MOST_SYMBOLS = 30
 
 @runtime_checkable
 class HasPrototypes(Protocol):
-    takes_items_: bool
+    kind_: str
+    similarity_: Any
     coef_: Any
     classes_: Any
     landmarks_: Any
@@ -32,21 +33,19 @@ class RankOne(Protocol):
     directions_: Any
 
 
-def _text(item: Any) -> str:
-    return described_series(item) if isinstance(item, np.ndarray) and item.ndim == 2 else str(item)
-
-
 def readable_parts(model: Any, similarity: Any, stage: LearningRows) -> dict[str, Any]:
     found: dict[str, Any] = {}
     # Under SLLC's matrix of rank one, any item would serve as the landmark, so it is no prototype.
     is_arbitrary = isinstance(getattr(similarity, "similarity_", None), RankOne)
-    if isinstance(model, HasPrototypes) and model.takes_items_ and model.coef_.size and not is_arbitrary:
+    has_items = isinstance(model, HasPrototypes) and kind_named(model.kind_).is_one_column
+    if has_items and model.coef_.size and not is_arbitrary:
+        kind = kind_of(model.landmarks_)
         weights = np.atleast_2d(model.coef_)
         sides = np.abs(weights).argmax(axis=0)
         strongest = weights[sides, np.arange(len(sides))]
         found["prototypes"] = [
             [
-                _text(model.landmarks_[index]),
+                kind.described(model.landmarks_[index]),
                 model.classes_[sides[index] if len(weights) > 1 else 1],
                 round(strongest[index], 3),
             ]

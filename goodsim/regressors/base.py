@@ -23,10 +23,6 @@ def needs_classes(similarity: Any) -> bool:
 class SimilarityRegressor(RegressorMixin, BaseEstimator):
     similarity: Any
 
-    @property
-    def takes_items_(self) -> bool:
-        return kind_named(self.kind_).is_one_column
-
     def _prepare(self, X: Any, y: Any) -> tuple[Any, Floats]:
         template, name = Gaussian() if self.similarity is None else self.similarity, type(self).__name__
         if not (hasattr(template, "fit") and hasattr(template, "pairwise")):

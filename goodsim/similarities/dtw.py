@@ -5,7 +5,7 @@ from typing import Any, Self
 import numpy as np
 from sklearn.utils import Tags
 
-from goodsim.edit.series import as_series
+from goodsim.data.kinds.series import as_series
 from goodsim.edit.warping import warping_costs
 from goodsim.similarities.base import Similarity
 from goodsim.support.arrays import Floats, constant_columns

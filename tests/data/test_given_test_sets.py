@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from goodsim.cli.options import dataset_entry, read_data
-from goodsim.data.loading import load
+from goodsim.data.examples import load
 from goodsim.data.spec import Dataset
 from goodsim.support.errors import InputError
 

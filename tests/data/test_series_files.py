@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from goodsim.data.examples import load
 from goodsim.data.labelled import read_labelled
-from goodsim.data.loading import load
 from goodsim.data.spec import Dataset, SplitPolicy
 from goodsim.protocol.evaluation import evaluate
 from goodsim.protocol.method import Method

@@ -12,8 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from shipped import ROOT
 
-from goodsim.data.examples import Examples
-from goodsim.data.loading import load
+from goodsim.data.examples import Examples, load
 from goodsim.data.spec import SplitPolicy
 from goodsim.data.tasks import task_named
 from goodsim.models.storage import load_model

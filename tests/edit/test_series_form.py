@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from scipy import sparse
 
-from goodsim.edit.series import as_series
+from goodsim.data.kinds.series import as_series
 from goodsim.support.errors import InputError
 
 TABLE = np.arange(6).reshape(2, 3)

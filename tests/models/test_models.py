@@ -20,8 +20,8 @@ from scipy.stats import binom
 from shipped import CONFIG, ROOT
 
 from goodsim import load_model
+from goodsim.data.examples import Examples
 from goodsim.data.labelled import read_labelled
-from goodsim.data.loading import Examples
 from goodsim.data.spec import Dataset, SplitPolicy
 from goodsim.models.fitting import fit_model
 from goodsim.models.storage import save_model

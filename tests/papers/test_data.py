@@ -7,7 +7,7 @@ from scipy.spatial.distance import cdist, pdist
 from shipped import CONFIG
 
 from goodsim import FeatureMap
-from goodsim.data.loading import Examples, load
+from goodsim.data.examples import Examples, load
 from goodsim.data.sources.download import fault_in
 from goodsim.data.spec import SplitPolicy
 from goodsim.papers.loaders.words import language_task

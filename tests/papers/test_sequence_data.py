@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 from shipped import CONFIG
 
-from goodsim.data.loading import load
+from goodsim.data.examples import load
 from goodsim.data.sources.download import fault_in
 from goodsim.papers.loaders.chromosomes import copenhagen
 from goodsim.planning.jobs import FitJob

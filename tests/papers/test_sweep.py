@@ -1,7 +1,7 @@
 import pytest
 from problems import words
 
-from goodsim.data.loading import Examples
+from goodsim.data.examples import Examples
 from goodsim.data.spec import Dataset
 from goodsim.planning.config import Study
 from goodsim.planning.jobs import DataJob, StudyJob

@@ -5,7 +5,7 @@ import pytest
 from problems import blobs
 from shipped import CONFIG
 
-from goodsim.data.loading import Examples
+from goodsim.data.examples import Examples
 from goodsim.data.spec import Dataset
 from goodsim.papers.certificates import study as certificates
 from goodsim.papers.report import FIGURES

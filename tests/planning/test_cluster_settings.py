@@ -7,7 +7,7 @@ import yaml
 from shipped import CONFIG, ROOT
 
 from goodsim.cli.workflow import _command
-from goodsim.data.loading import load
+from goodsim.data.examples import load
 from goodsim.planning.resources import fit_memory
 from goodsim.protocol.evaluation import evaluate
 from goodsim.protocol.preparation import prepare

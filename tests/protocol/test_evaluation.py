@@ -5,9 +5,9 @@ import pytest
 from problems import blobs, words
 from shipped import CONFIG
 
-from goodsim.data.loading import Examples
+from goodsim.data.examples import Examples
+from goodsim.data.kinds.series import as_series
 from goodsim.data.spec import SplitPolicy
-from goodsim.edit.series import as_series
 from goodsim.planning.config import Method
 from goodsim.protocol import evaluation
 from goodsim.protocol.evaluation import evaluate

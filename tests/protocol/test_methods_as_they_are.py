@@ -17,8 +17,7 @@ from sklearn.preprocessing import StandardScaler
 from studies import run_study, runs
 
 from goodsim import check_similarity
-from goodsim.data.examples import Examples
-from goodsim.data.loading import load
+from goodsim.data.examples import Examples, load
 from goodsim.data.spec import Dataset, SplitPolicy
 from goodsim.protocol.estimators import check_method
 from goodsim.protocol.method import Method

@@ -11,7 +11,7 @@ from sklearn.linear_model import Ridge
 from sklearn.metrics import cohen_kappa_score
 from studies import run_study, runs, tables
 
-from goodsim.data.loading import load
+from goodsim.data.examples import load
 from goodsim.planning.config import parse_config
 from goodsim.protocol.preparation import prepare
 from goodsim.protocol.search import search

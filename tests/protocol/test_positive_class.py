@@ -11,8 +11,7 @@ from made_records import rows_of, store
 from sklearn import metrics
 from sklearn.metrics import make_scorer
 
-from goodsim.data.examples import Examples
-from goodsim.data.loading import load
+from goodsim.data.examples import Examples, load
 from goodsim.data.spec import Dataset, SplitPolicy
 from goodsim.protocol.evaluation import evaluate
 from goodsim.protocol.method import Method

@@ -7,8 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from problems import seeds
 
-from goodsim.data.examples import Examples
-from goodsim.data.loading import load
+from goodsim.data.examples import Examples, load
 from goodsim.data.spec import Dataset, SplitPolicy
 from goodsim.protocol.splitting.splits import inner_folds, make_split
 from goodsim.protocol.splitting.splitters import most_splits

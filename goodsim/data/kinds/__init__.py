@@ -13,10 +13,6 @@ from goodsim.data.spec import KINDS
 __all__ = ["Kind", "Methods", "Vectors", "kind_for", "kind_named", "kind_of", "shipped_kinds"]
 
 
-def described_series(series: Any) -> str:
-    return kind_named("series").described(series)
-
-
 def kind_named(name: str) -> Kind:
     """A shipped kind, or a user's by its import string."""
     kind = _shipped(name) if name in KINDS.shipped else KINDS.subclass(name, Kind)()

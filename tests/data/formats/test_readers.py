@@ -12,9 +12,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from goodsim import parse_tree
+from goodsim.data.examples import load
 from goodsim.data.formats import content
 from goodsim.data.labelled import read_labelled
-from goodsim.data.loading import load
 from goodsim.data.spec import Dataset
 from goodsim.protocol.preparation import prepare
 from goodsim.protocol.splitting.splits import Split

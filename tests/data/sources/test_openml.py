@@ -14,8 +14,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from servers import serving
 
+from goodsim.data.examples import load
 from goodsim.data.formats.readers import read_table
-from goodsim.data.loading import load
 from goodsim.data.sources.download import fetch, why_unavailable
 from goodsim.data.sources.openml_roles import with_openml_roles
 from goodsim.data.spec import Dataset, Downloads, Source, roles_beside
