@@ -94,13 +94,14 @@ def fit_model(
         converged=choice.has_converged,
         prototypes=[],
         findings=findings,
-        measures=_measures([one for one in metrics if one != task.default_metric], tested),
+        measures=_measures(metrics, tested, task.measure),
         guess=guess,
     )
     return assembled(pipeline, data, rows, summary)
 
 
-def _measures(metrics: list[str], tested: list[Scores]) -> list[Measure]:
+def _measures(metrics: Sequence[str], tested: list[Scores], leading: str) -> list[Measure]:
+    """Without the `leading` one, which the findings hold."""
     values = worse_of(tested) if tested else {}
     return [
         Measure(
@@ -110,7 +111,7 @@ def _measures(metrics: list[str], tested: list[Scores]) -> list[Measure]:
             positive=str(tested[0].positive) if one.uses_positive and tested[0].positive is not None else None,
         )
         for one in scores_named(metrics)
-        if math.isfinite(values.get(one.name, math.nan))
+        if one.label.casefold() != leading.casefold() and math.isfinite(values.get(one.name, math.nan))
     ]
 
 

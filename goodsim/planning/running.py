@@ -12,8 +12,7 @@ from goodsim.planning import progress
 from goodsim.planning.isolation import TimeLimitError, Worker, WorkerKilledError, WorkerLostError
 from goodsim.planning.jobs import DataJob, FitJob, StudyJob, seeds_of
 from goodsim.planning.watch import watching
-from goodsim.protocol.evaluation import evaluate
-from goodsim.protocol.outcomes import failure, retries_with_more_memory
+from goodsim.protocol.evaluation import evaluate, failure, retries_with_more_memory
 from goodsim.protocol.preparation import PreparedSplit, prepare
 from goodsim.protocol.records import Record, read_batch, write_batch
 from goodsim.protocol.splitting.splits import make_split

@@ -1,5 +1,8 @@
 """Evaluate one method on one split: search on the training rows, score on the test rows, and write it down."""
 
+import errno
+import math
+import os
 import time
 import traceback
 import warnings
@@ -10,15 +13,16 @@ from sklearn.exceptions import ConvergenceWarning
 
 from goodsim.protocol import details
 from goodsim.protocol.choice import Choice, TunedPipeline
-from goodsim.protocol.estimators import convergence_of
+from goodsim.protocol.estimators import convergence_of, predictor_names
 from goodsim.protocol.method import Method
-from goodsim.protocol.outcomes import failure, is_the_machines_fault, on_split
 from goodsim.protocol.preparation import PreparedSplit
 from goodsim.protocol.readable import readable_parts
 from goodsim.protocol.records import Record, pack_bits
 from goodsim.protocol.scoring import Scores, score, worse_of
 from goodsim.protocol.search import Search
-from goodsim.support.errors import InputError
+from goodsim.support.errors import InputError, MemoryLimitError
+
+_DISK_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.ESTALE)
 
 
 def evaluate(
@@ -59,11 +63,11 @@ def evaluate(
             if keep_path and record["classifier"] == "linear":
                 record["details"]["path"] = details.scored_path(pipeline.choice_, prepared.test)
     except Exception as error:
-        if is_the_machines_fault(error):
+        if _is_the_machines_fault(error):
             raise
         print(f"seed {prepared.seed}: {error if isinstance(error, InputError) else traceback.format_exc()}", flush=True)
         return failure(method, prepared, f"{type(error).__name__}: {error}", time.process_time() - started)
-    return on_split(prepared, records, time.process_time() - started)
+    return _on_split(prepared, records, time.process_time() - started)
 
 
 def _tested(
@@ -121,3 +125,33 @@ def _is_constant(choice: Choice, predicted: np.ndarray, y: np.ndarray) -> bool:
     if (predicted == predicted[0]).all() and (y == y[0]).all():  # one answer may be right here, so ask elsewhere
         predicted = np.append(predicted, choice.model.predict(choice.learning.classifier.spaces[choice.space]))
     return bool((predicted == predicted[0]).all())
+
+
+def _on_split(prepared: PreparedSplit, records: list[Record], seconds: float) -> list[Record]:
+    shared: Record = {
+        "setting": "main",
+        "seed": prepared.seed,
+        "n_train": prepared.training.final.n_rows,
+        "n_test": len(prepared.test),
+        "seconds": seconds / len(records),
+        "data_digest": prepared.data_digest,
+        "split_digest": prepared.split_digest,
+    }
+    return [shared | record for record in records]
+
+
+def failure(method: Method, prepared: PreparedSplit, message: str, seconds: float = math.nan) -> list[Record]:
+    records = [{"classifier": name, "status": "failed", "message": message} for name in predictor_names(method)]
+    return _on_split(prepared, records, seconds)
+
+
+def retries_with_more_memory() -> bool:
+    return "SLURM_JOB_ID" in os.environ
+
+
+def _is_the_machines_fault(error: Exception) -> bool:
+    """A failing disk must fail the job. So must a lack of memory, where the next try gets more."""
+    if isinstance(error, InputError) and not isinstance(error, MemoryLimitError):
+        return False
+    code = errno.ENOMEM if isinstance(error, MemoryError) else error.errno if isinstance(error, OSError) else None
+    return retries_with_more_memory() if code == errno.ENOMEM else code in _DISK_ERRORS

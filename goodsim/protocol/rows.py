@@ -170,11 +170,6 @@ class LearningRows:
     def n_rows(self) -> int:
         return len(self.similarity) + (0 if self.classifier is self.similarity else len(self.classifier))
 
-    @property
-    def kernel_rows(self) -> int:
-        """Kernel evaluations that a KPCA space costs for each new point."""
-        return self.spaces.cost("kpca-ball") if self.similarity.X.ndim == 2 else 0
-
     def head(self, n: int | None) -> "LearningRows":
         """At most n rows for each role. A split deals its rows in random order, so these are a random sample."""
         if n is None or n >= max(len(self.similarity), len(self.classifier)):
