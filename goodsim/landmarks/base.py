@@ -11,6 +11,7 @@ from sklearn.base import BaseEstimator
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted
 
+from goodsim.data.columns.encoding import ColumnEncoder
 from goodsim.data.kinds import kind_of
 from goodsim.explanations import Legend, Prototype
 from goodsim.landmarks.family import Family, Portrait, Problem
@@ -52,23 +53,33 @@ class LandmarkModel(BaseEstimator):
 
     # Fitting
 
-    def _fit_as_set(self, X: Any, y: Any, sample_weight: Any, progress: Progress | None) -> None:
+    def _fit_as_set(
+        self, X: Any, y: Any, sample_weight: Any, columns: ColumnEncoder | None, progress: Progress | None
+    ) -> None:
         for name in ("n_landmarks", "sharpness", "pull", "ridge", "max_iter"):
             require_positive(self, name, getattr(self, name), integer=name in ("n_landmarks", "max_iter"))
         name, family = next(iter(self._begin(X).items()))
-        (problem,), _ = self._problems([family], X, y, sample_weight)
+        (problem,), _ = self._problems([family], X, y, sample_weight, columns)
         family.fit(problem, progress or unwatched)
         self._keep(name, family, progress or unwatched)
 
     def _tune(
-        self, X: Any, y: Any, sample_weight: Any, groups: Any, progress: Progress | None, most_rows: int, loss: str
+        self,
+        X: Any,
+        y: Any,
+        sample_weight: Any,
+        groups: Any,
+        columns: ColumnEncoder | None,
+        progress: Progress | None,
+        most_rows: int,
+        loss: str,
     ) -> None:
         """Each family searches the same folds, and the one whose choice has the least held-out loss is finished."""
         if (size := vars(self)["n_landmarks"]) is not None:
             require_positive(self, "n_landmarks", size, integer=True)
         progress, named = progress or unwatched, self._begin(X)
         names, families = list(named), list(named.values())
-        problems, kept = self._problems(families, X, y, sample_weight)
+        problems, kept = self._problems(families, X, y, sample_weight, columns)
         first, rng = problems[0], np.random.default_rng(problems[0].seed)
         if len(first.rows) < 2:
             raise InputError(f"{type(self).__name__}: with 1 sample, none can be held out. Give more rows.")
@@ -113,8 +124,12 @@ class LandmarkModel(BaseEstimator):
             )
         return {name: one(self.kind_) for name, one in asked.items() if self.kind_ in one.kinds}
 
-    def _problems(self, families: list[Family], X: Any, y: Any, sample_weight: Any) -> tuple[list[Problem], Bools]:
+    def _problems(
+        self, families: list[Family], X: Any, y: Any, sample_weight: Any, columns: ColumnEncoder | None
+    ) -> tuple[list[Problem], Bools]:
         """One for each family, and which rows have weight."""
+        for family in families:
+            family.columns = columns
         given = [family.read(self, X, fitting=True) for family in families]
         weights, targets, kept = self._weigh(y, len(given[0]), sample_weight)
         seed = int(check_random_state(self.random_state).randint(2**31 - 1))
@@ -142,6 +157,11 @@ class LandmarkModel(BaseEstimator):
     def landmarks_(self) -> Any:
         """It is not stored, because a landmark whose categories are rounded off can look like a training row."""
         return self.fitted_.landmarks
+
+    @property
+    def columns_(self) -> ColumnEncoder | None:
+        """For a table, the user's columns, and what each column of the model's matrix stands for."""
+        return self.fitted_.columns
 
     @property
     def attention_(self) -> Floats:
@@ -187,7 +207,7 @@ class LandmarkModel(BaseEstimator):
     # What the commands save and print: see `explanations.Explainable`
 
     def prototypes(self, X: Any, y: Any, legend: Legend, of_row: Callable[[int], Prototype]) -> list[Prototype]:
-        family, rows, portraits = self.fitted_, self._rows(X), self.describe(n_columns=len(legend.columns))
+        family, rows, portraits = self.fitted_, self._rows(X), self.describe()
         counts = np.bincount(family.leading(rows) + 1, minlength=len(portraits) + 1)[1:].tolist()
         shares = family.shares(rows, [self._side_of(y) == one.label for one in portraits])
         return [

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import softmax
 from sklearn.base import ClassifierMixin
 
+from goodsim.data.columns.encoding import ColumnEncoder
 from goodsim.explanations import COMMONEST, Legend
 from goodsim.landmarks.base import LIGHTEST, LandmarkModel
 from goodsim.landmarks.family import Wording
@@ -143,9 +144,20 @@ class LandmarkClassifier(Classifying):
         self.class_weight = class_weight
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None, *, progress: Progress | None = None) -> Self:
-        """Only the ratios of the weights matter. `progress` is called with the share done, rising to 1."""
-        self._fit_as_set(X, y, sample_weight, progress)
+    def fit(
+        self,
+        X: Any,
+        y: Any,
+        sample_weight: Any = None,
+        *,
+        columns: ColumnEncoder | None = None,
+        progress: Progress | None = None,
+    ) -> Self:
+        """Only the ratios of the weights matter. `progress` is called with the share done, rising to 1.
+
+        `columns` is for an X that is encoded already, as the commands give it: it is the encoder that made X.
+        """
+        self._fit_as_set(X, y, sample_weight, columns, progress)
         return self
 
 
@@ -205,11 +217,18 @@ class LandmarkClassifierCV(Classifying):
         self.random_state = random_state
 
     def fit(
-        self, X: Any, y: Any, sample_weight: Any = None, *, groups: Any = None, progress: Progress | None = None
+        self,
+        X: Any,
+        y: Any,
+        sample_weight: Any = None,
+        *,
+        groups: Any = None,
+        columns: ColumnEncoder | None = None,
+        progress: Progress | None = None,
     ) -> Self:
-        """Rows with equal `groups` stay in one fold. `progress` is called with the share done, rising to 1."""
+        """Rows with equal `groups` stay in one fold. `columns` and `progress` are as in `LandmarkClassifier`."""
         require_choice(self, "teach", self.teach, (True, False))
-        self._tune(X, y, sample_weight, groups, progress, MOST_ROWS, "brier")
+        self._tune(X, y, sample_weight, groups, columns, progress, MOST_ROWS, "brier")
         return self
 
     @property

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Protocol
 
 import numpy as np
 
+from goodsim.data.columns.encoding import ColumnEncoder
 from goodsim.data.kinds import kind_named
 from goodsim.explanations import NO_REASON, Legend, Prototype, leaders
 from goodsim.landmarks.goals import Goal
@@ -96,6 +97,8 @@ class Family:
     kinds: ClassVar[tuple[str, ...]]
     #: The classes of its fitted state, which a model file may name. A user's family needs none from its own file.
     parts: ClassVar[tuple[type, ...]] = ()
+    #: The encoder of a table. If it is set before `prepare`, it has made X already.
+    columns: ColumnEncoder | None = None
     #: Set by `fit` and by `finish`.
     function: Function
     convergence = Convergence(float("nan"), float("nan"), True, 1)

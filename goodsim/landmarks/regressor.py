@@ -6,6 +6,7 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import RegressorMixin
 
+from goodsim.data.columns.encoding import ColumnEncoder
 from goodsim.explanations import Legend
 from goodsim.landmarks.base import LIGHTEST, LandmarkModel
 from goodsim.landmarks.family import Wording
@@ -120,9 +121,20 @@ class LandmarkRegressor(Regressing):
         self.both_strands = both_strands
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None, *, progress: Progress | None = None) -> Self:
-        """Only the ratios of the weights matter. `progress` is called with the share done, rising to 1."""
-        self._fit_as_set(X, y, sample_weight, progress)
+    def fit(
+        self,
+        X: Any,
+        y: Any,
+        sample_weight: Any = None,
+        *,
+        columns: ColumnEncoder | None = None,
+        progress: Progress | None = None,
+    ) -> Self:
+        """Only the ratios of the weights matter. `progress` is called with the share done, rising to 1.
+
+        `columns` is for an X that is encoded already, as the commands give it: it is the encoder that made X.
+        """
+        self._fit_as_set(X, y, sample_weight, columns, progress)
         return self
 
 
@@ -175,11 +187,18 @@ class LandmarkRegressorCV(Regressing):
         self.random_state = random_state
 
     def fit(
-        self, X: Any, y: Any, sample_weight: Any = None, *, groups: Any = None, progress: Progress | None = None
+        self,
+        X: Any,
+        y: Any,
+        sample_weight: Any = None,
+        *,
+        groups: Any = None,
+        columns: ColumnEncoder | None = None,
+        progress: Progress | None = None,
     ) -> Self:
-        """Rows with equal `groups` stay in one fold. `progress` is called with the share done, rising to 1."""
+        """Rows with equal `groups` stay in one fold. `columns` and `progress` are as in `LandmarkRegressor`."""
         require_positive(self, "tuning_rows", self.tuning_rows, integer=True)
-        self._tune(X, y, sample_weight, groups, progress, max(2, self.tuning_rows * 3 // 2), "rmse")
+        self._tune(X, y, sample_weight, groups, columns, progress, max(2, self.tuning_rows * 3 // 2), "rmse")
         # The search's loss counts the error in both shares of a standardised target.
         self.cv_results_["rmse"] = [self.target_scale_ * (loss / 2) ** 0.5 for loss in self.cv_results_["rmse"]]
         return self

@@ -10,7 +10,9 @@ from zipfile import ZipFile
 
 import numpy as np
 
+from goodsim.data.columns.encoding import ColumnEncoder, Feature
 from goodsim.data.columns.spellings import label_array
+from goodsim.data.formats.table import number_as_text
 from goodsim.edit.ngrams import ngrams
 from goodsim.models import foreign
 from goodsim.models.portable import stand_in
@@ -81,6 +83,37 @@ def _from_3(stored: Stored) -> None:
         key: old[key] for key in _DETAILS.get(schema["kind"], ()) if key in old
     }
     _name_kinds(stored.index["state"])
+    _with_encoders(stored.index["state"], stored)
+    space, model, *_ = stored.index["state"]["tuple"]
+    if space is None and stored.index["summary"]["classifier"] == "landmarks" and schema["kind"] == "vectors":
+        _with_users_columns(model["state"]["fitted_"]["state"], schema, stored)
+
+
+def _with_encoders(node: Any, stored: Stored) -> None:
+    """Landmark models had an encoder of their own, `Columns`, which kept each category in its own type."""
+    if isinstance(node, dict) and node.get("class") == "Columns":
+        names, categories = (stored.decode(node["state"][key]) for key in ("names", "categories"))
+        is_numbered = not all(isinstance(name, str) for name in names)
+        features = [
+            Feature(str(k) if is_numbered else name, kinds and list(map(_as_text, kinds)), exact=True, blank_share=1.0)
+            for k, (name, kinds) in enumerate(zip(names, categories, strict=True))
+        ]
+        node.update(stored.encode(ColumnEncoder(features, [""], is_numbered)))
+        return
+    for part in node.values() if isinstance(node, dict) else node if isinstance(node, list) else ():
+        _with_encoders(part, stored)
+
+
+def _as_text(category: Any) -> str:
+    return number_as_text(category) if isinstance(category, float) else str(category).strip()
+
+
+def _with_users_columns(family: Json, schema: Json, stored: Stored) -> None:
+    """A landmark model of `fit` took each column of its matrix for one of the user's."""
+    features = [Feature(**feature) for feature in schema["features"]]
+    columns, shares = ColumnEncoder(features, schema["missing"], takes_encoded=True), stored.decode(family["attention"])
+    family["columns"] = stored.encode(columns)
+    family["attention"] = stored.encode(np.column_stack([shares[:, span].sum(axis=1) for span in columns.spans]))
 
 
 def _name_kinds(node: Any) -> None:

@@ -1,6 +1,6 @@
 """A fitted classifier or regressor, with all that it needs to go from a file to the user's labels or numbers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -11,12 +11,13 @@ from pydantic import Field, PositiveInt
 from goodsim.classifiers.maps import as_landmarks
 from goodsim.classifiers.neighbors import NeighborsClassifier
 from goodsim.data.columns.encoding import Feature
+from goodsim.data.formats.frames import is_frame, table_of
 from goodsim.data.formats.table import Table, listed
 from goodsim.data.schema import Schema
 from goodsim.data.spec import Reading
 from goodsim.data.tasks import Task, task_named, widest
 from goodsim.explanations import Prototype
-from goodsim.support.arrays import row_blocks
+from goodsim.support.arrays import Floats, row_blocks
 from goodsim.support.errors import InputError
 from goodsim.support.model import Strict
 
@@ -128,13 +129,29 @@ class Model:
         """A label for each row of a file, whose columns are matched by name."""
         return self.predict(self.schema.encode(self.read(path)))
 
-    def predict(self, X: np.ndarray, on_rows: Callable[[int], None] = lambda count: None) -> np.ndarray:
-        """A label for each row that `schema.encode` gave."""
+    def predict(self, X: Any, on_rows: Callable[[int], None] = lambda count: None) -> np.ndarray:
+        """A label or number for each row of a data frame with the user's columns, or of what `schema.encode` gave."""
         labels: list[np.ndarray] = []
-        for block in row_blocks(len(X), 1, ROWS_AT_ONCE):
-            labels.append(np.ravel(self.classifier.predict(self.mapped(X[block]))))
+        for rows in self.blocks(X):
+            labels.append(np.ravel(self.classifier.predict(rows)))
             on_rows(len(labels[-1]))
         return np.concatenate(labels)
+
+    def predict_proba(self, X: Any) -> Floats:
+        """For the same X, each row's probability of each of `classes_`."""
+        self.summary.task.require_classes("predict_proba: this model predicts numbers, not classes. Use predict.")
+        if not hasattr(self.classifier, "predict_proba"):
+            raise InputError("predict_proba: this model gives no probabilities. Fit one with landmarks or k-NN.")
+        return np.vstack([self.classifier.predict_proba(rows) for rows in self.blocks(X)])
+
+    @property
+    def classes_(self) -> np.ndarray:
+        return self.classifier.classes_
+
+    def blocks(self, X: Any) -> Iterator[np.ndarray]:
+        """The rows as the classifier takes them, a few at a time."""
+        rows = self.schema.encode(self.schema.aligned(table_of(X))) if is_frame(X) else X
+        return (self.mapped(rows[block]) for block in row_blocks(len(rows), 1, ROWS_AT_ONCE))
 
     def mapped(self, X: np.ndarray) -> np.ndarray:
         return X if self.features is None else self.features.transform(X)

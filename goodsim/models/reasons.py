@@ -1,15 +1,13 @@
 """The further columns of `goodsim predict`: probabilities, intervals, and why a row got its prediction."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from goodsim.landmarks.base import FAMILIES
 from goodsim.models.explaining import legend_of
-from goodsim.models.model import ROWS_AT_ONCE, Model
+from goodsim.models.model import Model
 from goodsim.protocol.parts import PLAIN
-from goodsim.support.arrays import row_blocks
 from goodsim.support.errors import InputError
 
 
@@ -21,7 +19,7 @@ def probability_columns(model: Model, X: np.ndarray) -> list[list[str]]:
         way_out = "--method landmarks, or " * has_family + "--classifier knn"
         what = model.summary.method if model.summary.classifier == PLAIN else "the linear classifier"
         raise InputError(f"--probabilities: {what} gives none. Fit a model with {way_out}.")
-    found = np.vstack([classifier.predict_proba(rows) for rows in _blocks(model, X)])
+    found = model.predict_proba(X)
     return [
         [f"probability_{label}", *(f"{value:.6g}" for value in values.round(8))]
         for label, values in zip(classifier.classes_, found.T, strict=True)
@@ -38,8 +36,4 @@ def why_column(model: Model, X: np.ndarray) -> list[str]:
         role = model.summary.task.role
         raise InputError(f"--why: a plain {role} gives no reasons. Fit a model with --classifier linear.")
     legend = legend_of(model)
-    return ["why", *(reason for rows in _blocks(model, X) for reason in model.classifier.reasons(rows, legend))]
-
-
-def _blocks(model: Model, X: np.ndarray) -> Iterator[np.ndarray]:
-    return (model.mapped(X[block]) for block in row_blocks(len(X), 1, ROWS_AT_ONCE))
+    return ["why", *(reason for rows in model.blocks(X) for reason in model.classifier.reasons(rows, legend))]

@@ -72,7 +72,7 @@ def test_a_gap_is_the_median_and_a_new_category_is_a_gap():
     X, y = customers(101, 0)
     model = LandmarkClassifier(4).fit(X, y)
     for name, one, other in (("age", np.nan, X["age"].median()), ("region", None, "west")):
-        assert np.array_equal(*(model.predict_proba(X.assign(**{name: value})) for value in (one, other)))
+        assert np.array_equal(*(model.predict_proba(X[:4].assign(**{name: value})) for value in (one, other)))
     assert np.array_equal(model.predict_proba(X.astype(object)), model.predict_proba(X))
 
 
@@ -166,10 +166,10 @@ def test_equal_rows_give_the_classes_shares_and_two_rows_are_enough(kind):
     [
         (lambda X, y: LandmarkClassifier(0).fit(X, y), "n_landmarks=0"),
         (lambda X, y: LandmarkClassifierCV(2.5).fit(X, y), "n_landmarks=2.5"),
-        (lambda X, y: LandmarkClassifier().fit(X.assign(age=np.inf), y), "'age': row 0 holds infinity"),
-        (lambda X, y: LandmarkClassifier().fit(X.assign(day=pd.Timestamp(0)), y), "'day'"),
+        (lambda X, y: LandmarkClassifier().fit(X.assign(age=np.inf), y), 'row 0, column "age": inf'),
+        (lambda X, y: LandmarkClassifier().fit(X, y).predict(X.assign(region="west")), '"region".*none of'),
         (lambda X, y: LandmarkClassifier().fit(X[["name"]], y), "never repeats"),
-        (lambda X, y: LandmarkClassifier().fit(X, y).predict(X.assign(age="old")), "'age'.*old"),
+        (lambda X, y: LandmarkClassifier().fit(X, y).predict(X.assign(age="old")), '"age".*old'),
         (lambda X, y: LandmarkClassifierCV(2).fit(X, y, groups=[1, 2]), "60 rows"),
         (lambda X, y: LandmarkClassifierCV(2).fit(X, y, groups=[1] * 59 + [None]), "row 59 has no group"),
     ],

@@ -156,6 +156,10 @@ class ColumnEncoder:
                 rows[:, k] = [categories[best] for best in matrix[:, span].argmax(axis=1)]
         return rows
 
+    def phrase(self, name: Any, value: Any) -> str:
+        """In words, that a column is about at a value from `values`."""
+        return f"{name} is {value}" if isinstance(value, str) else f"{name} near {value:.4g}"
+
     def described(self, row: Floats) -> str:
         """A row of the matrix in a line of text."""
         return ", ".join(

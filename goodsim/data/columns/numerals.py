@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 import numpy as np
 
-from goodsim.data.formats.table import Column, Table, number_as_text, quoted
+from goodsim.data.formats.table import Column, Table, quoted
 from goodsim.support.arrays import Floats
 from goodsim.support.errors import InputError
 
@@ -43,8 +43,9 @@ def holds_numbers(column: Column, missing: Collection[str]) -> bool:
 def holds_no_value(column: Column, missing: Collection[str]) -> bool:
     """Whether each cell of a column of numbers is a gap."""
     codes = {parse_number(text) for text in missing} - {None}
-    cells = map(number_as_text, column.cells.tolist()) if column.holds_floats else column.cells
-    return all(_is_missing(cell, missing) or parse_number(cell) in codes for cell in cells)
+    if column.holds_floats:
+        return bool((np.isnan(column.cells) | np.isin(column.cells, np.array([*codes], float))).all())
+    return all(_is_missing(cell, missing) or parse_number(cell) in codes for cell in column.cells)
 
 
 def read_numbers(
@@ -57,7 +58,8 @@ def read_numbers(
         marks = {"."}
     found = [_read_column(table, column, missing, marks, way_out) for column in columns]
     codes = [value for text in missing if (value := parse_number(text)) is not None]
-    found = [np.where(np.isin(values, codes), np.nan, values) for values in found]  # so -999 covers -999.0
+    if codes:  # so -999 covers -999.0
+        found = [np.where(np.isin(values, codes), np.nan, values) for values in found]
     for column, values in zip(columns, found, strict=True):
         if len(rows := np.flatnonzero(np.abs(values) > 1e150)):
             raise InputError(

@@ -1,16 +1,16 @@
 """The family "wide", as the estimators see it."""
 
 import math
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
 
+from goodsim.data.columns.encoding import ColumnEncoder, Feature
+from goodsim.data.columns.frames import as_table, columns_for
 from goodsim.data.formats.table import printable
 from goodsim.explanations import Legend
-from goodsim.landmarks.columns import Columns, as_table
 from goodsim.landmarks.family import Attention, Family, Portrait, Problem, Wording
 from goodsim.landmarks.progress import Progress, between
 from goodsim.landmarks.search import Folds, Offer, best_of
@@ -20,34 +20,27 @@ from goodsim.landmarks.wide.scaling import Scaling
 from goodsim.landmarks.wide.training import Settings, Trained, train
 from goodsim.landmarks.wide.tuning import smallest_as_good, try_shapes, try_sizes
 from goodsim.support.arrays import Bools, Floats
-from goodsim.support.errors import InputError
-
-_MOST_COLUMNS = 3
 
 
 class WideFamily(Family):
     kinds = ("vectors",)
-    parts = (Bumps, Columns, Scaling)
+    parts = (Bumps, ColumnEncoder, Feature, Scaling)
+    columns: ColumnEncoder
     function: Bumps
 
     def read(self, owner: Any, X: Any, *, fitting: bool) -> Any:
         return as_table(owner, X, reset=fitting)
 
     def prepare(self, owner: Any, X: Any, weights: Floats, kept: Bools) -> Floats:
-        self.columns = Columns.of(X, weights * kept)
-        features = self.columns.features(X)
-        if not features.shape[1]:
-            raise InputError(
-                f"{type(owner).__name__}: X holds only text that never repeats. Add other columns, or set "
-                'kind="strings" to learn from one column of text.'
-            )
+        self.columns = columns_for(X, kept, self.columns)
+        features = self.columns.encode(X)
         if not kept.all():
             features, weights = features[kept], weights[kept]
         self.scaling = Scaling.of(features, weights)
         return self.scaling.apply(features)
 
     def encode(self, X: Any) -> Floats:
-        return self.scaling.apply(self.columns.features(X))
+        return self.scaling.apply(self.columns.encode(X))
 
     def fit(self, problem: Problem, progress: Progress) -> None:
         given, rows = problem.parameters, problem.rows
@@ -106,7 +99,9 @@ class WideFamily(Family):
         return [int(((rows - centre) ** 2 @ sharpness).argmin()) for centre, sharpness in pairs]
 
     def texts(self, portraits: list[Portrait], legend: Legend) -> list[str]:
-        return [_attended(portrait.columns, legend) for portrait in portraits]
+        return [
+            ", ".join(self.columns.phrase(one.column, one.value) for one in portrait.columns) for portrait in portraits
+        ]
 
     def explanation(self, wording: Wording, legend: Legend) -> Iterator[str]:
         shown = sorted(enumerate(legend.prototypes), key=lambda pair: -(pair[1].n_covered or 0))[: legend.top]
@@ -122,7 +117,7 @@ class WideFamily(Family):
                 yield printable(f"  nearest row: {one.place}: {one.content}")
 
 
-def _attention(bumps: Bumps, rows: Floats, columns: Columns) -> Floats:
+def _attention(bumps: Bumps, rows: Floats, columns: ColumnEncoder) -> Floats:
     """Each column's share in the variance of each landmark's log similarity over `rows`, were features independent."""
     squares = rows * rows
     second, third, fourth = (
@@ -133,15 +128,3 @@ def _attention(bumps: Bumps, rows: Floats, columns: Columns) -> Floats:
     variances = bumps.sharpness.astype(float) ** 2 * np.maximum(of_squares, 0)
     by_column = np.column_stack([variances[:, span].sum(axis=1) for span in columns.spans])
     return by_column / np.maximum(by_column.sum(axis=1, keepdims=True), np.finfo(float).tiny)
-
-
-def _attended(features: list[Attention], legend: Legend) -> str:
-    """The first few columns. A column of categories has a feature for each, and shows by the one that counts most."""
-    phrases: dict[str, str] = {}
-    shares: dict[str, float] = defaultdict(float)
-    for feature in features:
-        name, category = legend.columns[feature.column]
-        verb = f"near {feature.value:.4g}" if category is None else f"is {'' if feature.value else 'not '}{category}"
-        phrases.setdefault(name, f"{name} {verb}")
-        shares[name] += feature.share
-    return ", ".join(phrases[name] for name in sorted(shares, key=lambda name: -shares[name])[:_MOST_COLUMNS])
