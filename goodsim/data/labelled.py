@@ -74,7 +74,8 @@ def _joined(
     labels: list[Table],
 ) -> Labelled:
     """`sides` has the tables and targets for training, and then any for testing. `labels` hold the groups."""
-    tables, (test, test_y) = [table for some, _ in sides for table in some], sides[1] if sides[1:] else ([], [])
+    tables = [table for some, _ in sides for table in some]
+    test = tables[len(sides[0][0]) :]
     groups = _group_codes(dataset, labels, test)
     weights = np.concatenate([np.ones(len(one)) if one.weights is None else one.weights for one in tables])
     # What each file was taken for, and then all that was left out, filled in or retyped.
@@ -84,7 +85,7 @@ def _joined(
     return Labelled(
         np.concatenate(blocks) if blocks[1:] else blocks[0],
         np.concatenate([y for _, y in sides]),
-        n_given_test=len(test_y),
+        n_given_test=sum(map(len, test)),
         columns=schema.columns if schema.reader.has_spaces else None,
         notices=tuple(dict.fromkeys(notices)),
         groups=groups,

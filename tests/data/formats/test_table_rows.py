@@ -12,10 +12,11 @@ from hypothesis import strategies as st
 from pyarrow import parquet
 
 from goodsim import load_model
+from goodsim.data.columns.encoding import Feature
 from goodsim.data.formats import content
 from goodsim.data.formats.readers import read_table
 from goodsim.data.labelled import read_labelled
-from goodsim.data.schema import Feature, Schema
+from goodsim.data.schema import Schema
 from goodsim.data.spec import Dataset
 from goodsim.support.errors import InputError, TooLargeError
 from tests.commands import call
