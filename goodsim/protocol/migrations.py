@@ -9,6 +9,7 @@ if TYPE_CHECKING:
 
 #: Import strings that manifests hold, or their modules, and where those are now.
 MOVED = {
+    "goodsim.classifiers.baselines:quick_ngram_logistic": "goodsim.classifiers.baselines:ngram_logistic",
     **{
         f"goodsim.data.{name}": f"goodsim.papers.loaders.{name}"
         for name in ("builtin", "chromosomes", "digits", "gal", "glycans", "views", "words")

@@ -1,6 +1,5 @@
 """What the tables and figures say of records whose scores are known."""
 
-
 import numpy as np
 import pytest
 from made_records import rows_of, sheet, store, tables_of
@@ -112,7 +111,7 @@ def test_the_first_metric_leads_and_an_empty_cell_is_shown(tmp_path):
         store(tmp_path, [row | {"message": None} if row["method"] == "b" else row for row in rows], metrics=METRICS)
 
 
-def test_a_constant_model_keeps_its_score_is_flagged_and_never_succeeds(tmp_path):
+def test_a_constant_model_keeps_its_score_is_flagged_and_never_on_target(tmp_path):
     rows = rows_of("rbf-svm", A, classifier="own", kernel_evaluations=100, constant=False)
     rows += rows_of("sound", A, constant=False) + rows_of("stuck", B, constant=[True, False, False, False, True])
     rows += rows_of("majority", B, classifier="own", n_landmarks=None, kernel_evaluations=None, constant=True)
@@ -122,9 +121,9 @@ def test_a_constant_model_keeps_its_score_is_flagged_and_never_succeeds(tmp_path
         assert tables[name].markdown().count("/5 constant]") == 1, name
     assert [row["On target"] for row in sheet(tables["svm"]).values()] == ["", "yes", "no", ""]
     assert [row["Constant models"] for row in sheet(tables["diagnostics"]).values()] == ["0", "0", "2", "5"]
-    best, _, stuck, _ = against_the_best(results, scores(results))
-    assert (best, is_level(stuck)) == (1, True)
-    assert stuck < 1
+    svm, _, stuck, _ = against_the_best(results, scores(results))
+    assert (stuck, is_level(svm)) == (1, True)  # it learnt on three splits, and has the highest mean
+    assert svm < 1
 
 
 def test_only_the_cost_table_depends_on_measured_times(tmp_path):

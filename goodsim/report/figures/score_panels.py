@@ -13,15 +13,7 @@ from matplotlib.ticker import MaxNLocator
 
 from goodsim.report.figures.footer import add_footer, wrapped
 from goodsim.report.figures.panel_scale import UNCOUNTED, PanelScale
-from goodsim.report.figures.style import (
-    COLUMN_WIDTH,
-    PAGE_WIDTH,
-    aside,
-    marker,
-    method_colour,
-    new_figure,
-    plain,
-)
+from goodsim.report.figures.style import COLUMN_WIDTH, PAGE_WIDTH, aside, marker, method_colour, new_figure, plain
 from goodsim.report.reading.metrics import ACCURACY
 from goodsim.report.results import Results
 from goodsim.report.statistics.scores import Score, by_dataset, svm_contests

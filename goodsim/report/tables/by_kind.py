@@ -3,14 +3,7 @@
 from collections.abc import Iterator
 
 from goodsim.report.results import Results
-from goodsim.report.statistics.scores import (
-    Score,
-    difference,
-    in_detail,
-    reference_of,
-    scores,
-    shortfall,
-)
+from goodsim.report.statistics.scores import Score, difference, in_detail, reference_of, scores, shortfall
 from goodsim.report.tables.differences import DIFFERENCE_COLUMNS, interval_notes
 from goodsim.report.tables.names import crossed, footnotes, name_columns, names_of
 from goodsim.report.tables.render import ReportTable, count, with_notes
