@@ -1,4 +1,4 @@
-"""What the classifiers share: their input, and fitting the similarity."""
+"""What the classifiers and regressors over a similarity share: their input, and fitting the similarity."""
 
 from typing import Any
 
@@ -16,10 +16,46 @@ from goodsim.support.validation import encode_labels
 from goodsim.support.weights import row_weights
 
 
-class SimilarityClassifier(ClassifierMixin, BaseEstimator):
+class SimilarityModel(BaseEstimator):
+    similarity: Any
+    #: Whether X may be a sparse matrix.
+    _takes_sparse = False
+
+    @property
+    def _is_precomputed(self) -> bool:
+        return False
+
+    def _begin(self, template: Any, X: Any) -> Any:
+        """Check the training rows, and take an unfitted copy of the similarity."""
+        if not self._is_precomputed and not (hasattr(template, "fit") and hasattr(template, "pairwise")):
+            raise InputError(
+                f"{type(self).__name__}: similarity={template!r} has no fit and pairwise. "
+                "Give a similarity such as goodsim.Gaussian()."
+            )
+        self.kind_ = kind_for(template, X).name
+        X, self.similarity_ = self._check(X, fitting=True), clone(template, safe=False)
+        return X
+
+    def _check(self, X: Any, *, fitting: bool = False) -> Any:
+        if not fitting and not hasattr(self, "similarity_"):
+            raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
+        X = kind_named(self.kind_).check(self, X, fitting=fitting, sparse=self._takes_sparse)
+        return dense(X) if self._is_precomputed else X
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        if hasattr(self.similarity, "__sklearn_tags__"):
+            tags.input_tags = get_tags(self.similarity).input_tags
+        tags.input_tags.sparse &= self._takes_sparse
+        tags.input_tags.pairwise |= self._is_precomputed
+        return tags
+
+
+class SimilarityClassifier(ClassifierMixin, SimilarityModel):
     """`similarity` is an object with `fit` and `pairwise`, None for the cosine, or "precomputed"."""
 
-    similarity: Any
+    _takes_sparse = True
 
     @property
     def _is_precomputed(self) -> bool:
@@ -28,18 +64,9 @@ class SimilarityClassifier(ClassifierMixin, BaseEstimator):
     def _prepare(self, X: Any, y: Any) -> tuple[Any, Ints]:
         """Check the training set, fit the similarity, and return the rows and their class numbers."""
         template = Cosine() if self.similarity is None else self.similarity
-        if isinstance(template, list | tuple):
-            template = Concatenated(template)
-        if not self._is_precomputed and not (hasattr(template, "fit") and hasattr(template, "pairwise")):
-            raise InputError(
-                f"{type(self).__name__}: similarity={template!r} has no fit and pairwise. "
-                'Give a similarity such as goodsim.Cosine(), or "precomputed".'
-            )
-        self.kind_ = kind_for(template, X).name
-        X = self._check(X, fitting=True)
+        X = self._begin(Concatenated(template) if isinstance(template, list | tuple) else template, X)
         self.classes_, codes = encode_labels(self, y, X.shape[0])
         self.class_counts_ = np.bincount(codes)
-        self.similarity_ = clone(template, safe=False)
         if not self._is_precomputed:
             self.similarity_.fit(X, self.classes_[codes])
         return X, codes
@@ -50,23 +77,9 @@ class SimilarityClassifier(ClassifierMixin, BaseEstimator):
         self.class_counts_ = np.bincount(codes, weights)
         return weights
 
-    def _check(self, X: Any, *, fitting: bool = False) -> Any:
-        if not fitting and not hasattr(self, "similarity_"):
-            raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
-        X = kind_named(self.kind_).check(self, X, fitting=fitting, sparse=True)
-        return dense(X) if self._is_precomputed else X
-
     def _decide(self, scores: Floats) -> np.ndarray:
         """The class with the highest score. A tie, such as a score of exactly 0, goes to the larger training class."""
         if scores.ndim == 1:
             scores = np.column_stack([-scores, scores])
         by_size = np.argsort(-self.class_counts_, kind="stable")
         return self.classes_[by_size[scores[:, by_size].argmax(axis=1)]]
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.sparse = True
-        if hasattr(self.similarity, "__sklearn_tags__"):
-            tags.input_tags = get_tags(self.similarity).input_tags
-        tags.input_tags.pairwise |= self._is_precomputed
-        return tags

@@ -11,7 +11,7 @@ from goodsim.classifiers.base import SimilarityClassifier
 from goodsim.classifiers.maps import as_landmarks, map_blocks, parts_of, training_map
 from goodsim.classifiers.ties import NOISE, sums_and_sizes, with_exact_ties
 from goodsim.data.formats.table import listed
-from goodsim.data.kinds import kind_named
+from goodsim.data.kinds import kind_named, kind_of
 from goodsim.explanations import (
     COMMONEST,
     NO_REASON,
@@ -154,6 +154,18 @@ class SparseLinearClassifier(SimilarityClassifier):
         rule.append("The sign need not agree with the prototype's own class, since prototypes also correct each other.")
         yield from weighted_prototypes(self.coef_, [*weight_headings(self.classes_), "class"], rule, legend)
         yield from similarity_lines(self.similarity_, legend, self)
+
+    def weightiest(self, count: int) -> list[list[Any]]:
+        """For a run's record: prototypes that are strings, trees or series, each with its class and weight."""
+        # Under SLLC's matrix of rank one, any item would serve as the landmark, so it is no prototype.
+        is_arbitrary = hasattr(getattr(self.similarity_, "similarity_", None), "directions_")
+        if is_arbitrary or not self.coef_.size or not kind_named(self.kind_).is_one_column:
+            return []
+        kind, weights = kind_of(self.landmarks_), np.atleast_2d(self.coef_)
+        sides = np.abs(weights).argmax(axis=0)
+        strongest, labels = weights[sides, np.arange(len(sides))], self.classes_[sides + (len(weights) == 1)]
+        order = np.argsort(-np.abs(strongest), kind="stable")[:count]
+        return [[kind.described(self.landmarks_[at]), labels[at], round(strongest[at], 3)] for at in order]
 
     def reasons(self, X: Any, legend: Legend) -> list[str]:
         """Each row's largest term for its class."""

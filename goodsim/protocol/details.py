@@ -13,6 +13,7 @@ from goodsim.protocol.rows import Rows
 
 _MAP_POINTS = 300
 _MAP_LANDMARKS = 2000
+_MOST_PROTOTYPES, _MOST_SYMBOLS = 20, 30
 
 
 def predictions(answers: Answers, test: Rows) -> dict[str, Any]:
@@ -27,6 +28,16 @@ def predictions(answers: Answers, test: Rows) -> dict[str, Any]:
         names = (f"score_{label}" for label in answers.classes)
         columns |= dict(zip(names, answers.scores.T, strict=True))
     return {name: values.tolist() for name, values in columns.items()}
+
+
+def readable_parts(choice: Choice) -> dict[str, Any]:
+    """The prototypes and edit costs of a model on strings or trees."""
+    found: dict[str, Any] = {}
+    if hasattr(choice.model, "weightiest") and (prototypes := choice.model.weightiest(_MOST_PROTOTYPES)):
+        found["prototypes"] = prototypes
+    if hasattr(choice.similarity, "cost_table"):
+        found["costs"] = choice.similarity.cost_table(choice.learning.similarity.X, _MOST_SYMBOLS)
+    return found
 
 
 def scored_path(choice: Choice, test: Rows) -> list[tuple[float, int | None, float]]:

@@ -16,7 +16,6 @@ from goodsim.protocol.choice import Choice, TunedPipeline
 from goodsim.protocol.estimators import convergence_of, predictor_names
 from goodsim.protocol.method import Method
 from goodsim.protocol.preparation import PreparedSplit
-from goodsim.protocol.readable import readable_parts
 from goodsim.protocol.records import Record, pack_bits
 from goodsim.protocol.scoring import Scores, score, worse_of
 from goodsim.protocol.search import Search
@@ -107,7 +106,7 @@ def _tested(
     if scores.positive is not None:
         record["positive"] = str(scores.positive)
     if prepared.seed == 0:
-        record["details"] |= readable_parts(choice.model, choice.similarity, choice.learning)
+        record["details"] |= details.readable_parts(choice)
     if keep_predictions:
         record["predictions"] = details.predictions(scores.answers, test)
     return record

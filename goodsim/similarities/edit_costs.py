@@ -1,10 +1,12 @@
 """What similarities with a cost for each edit can show."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
+from goodsim.edit.trees import Tree
 from goodsim.explanations import Legend, aligned
 from goodsim.support.arrays import Floats
 
@@ -27,3 +29,11 @@ class ShowsEditCosts:
         yield from aligned(
             [["cost", "edit"], *([f"{costs.flat[at]:.4g}", operation(*divmod(int(at), len(costs)))] for at in order)]
         )
+
+    def cost_table(self, items: Any, count: int) -> dict[str, Any]:
+        """For a run's record: the costs among the symbols that are commonest in the items."""
+        uses = Counter(symbol for item in items for symbol in (item.labels if isinstance(item, Tree) else item))
+        shown = np.sort(np.argsort([-uses[symbol] for symbol in self.alphabet_], kind="stable")[:count])
+        rows = np.append(0, shown + 1)
+        values = self.costs_[np.ix_(rows, rows)].round(3).tolist()
+        return {"symbols": [self.alphabet_[index] for index in shown], "values": values}
