@@ -15,6 +15,8 @@ from goodsim.support.arrays import Ints
 from goodsim.support.errors import InputError
 from goodsim.support.likeness import require_as_declared
 
+#: Formats that hold nothing else.
+_KIND_OF_FORMAT = {"ts": "series"}
 _TOTALS = ("total", "totals", "sum", "mean", "average")
 
 
@@ -65,7 +67,7 @@ def infer_schema(table: Table, target: Column | None, dataset: Dataset, kind: st
         raise InputError(f"{table.path}: {quoted(chosen.name)} is both the items and their class. Set target.")
     columns = [column for column in table.columns if column is not target and column.name not in ignored]
     offer = Offer(table, columns, dataset, chosen)
-    if owner := next((one.name for one in shipped_kinds() if table.format in one.formats), None):
+    if owner := _KIND_OF_FORMAT.get(table.format):
         if (kind := kind or owner) != owner:
             raise InputError(f"{table.path}: a .{table.format} file holds {owner}, not {kind}. Set kind to {owner}.")
     elif kind is None and offer.holds_only_text:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 from typing import Any
 
 from goodsim.data.spec import KINDS, TASKS, Dataset
@@ -32,7 +33,9 @@ def code_fields(names: Iterable[str]) -> dict[str, Any]:
 
 def dataset_code(dataset: Dataset) -> list[str]:
     own = filter(None, [dataset.load, dataset.split.splitter])
-    parts = [KINDS.import_string(dataset.kind), TASKS.import_string(dataset.task)]
+    # An estimator that recognises its input asks the earlier kinds first.
+    kinds = [*takewhile(lambda name: name != dataset.kind, KINDS.shipped), dataset.kind]
+    parts = [*map(KINDS.import_string, kinds), TASKS.import_string(dataset.task)]
     return ["goodsim.data.examples", "goodsim.protocol.preparation", dataset.loader, *parts, *own]
 
 

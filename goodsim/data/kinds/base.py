@@ -55,8 +55,6 @@ class Kind:
     is_one_column = True
     #: Whether all its files have the same columns.
     has_fixed_width = True
-    #: The formats of file that hold nothing else.
-    formats: tuple[str, ...] = ()
     #: What its items are instances of.
     item_type: type = object
     #: How long a fit takes, next to one on a table with as many rows.

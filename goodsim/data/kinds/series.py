@@ -37,7 +37,6 @@ class Series(Kind):
     """Arrays of shape (length, channels). They have no spaces, since scaling each time point would bend them."""
 
     has_fixed_width = False
-    formats = ("ts",)
     item_type = np.ndarray
     # Pieces validate as well as DTW, and no better.
     methods: ClassVar = {

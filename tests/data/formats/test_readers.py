@@ -100,7 +100,7 @@ def test_nothing_is_dropped_or_retyped_without_a_notice(tmp_path):
     for part in [*parts, "no label", 'left out column "id"', '"ward" holds categories', '1 missing cell(s) in "age"']:
         assert part in notices
     clean = read(tmp_path, "a,b\n1.5,x\n2,y\n7,x\n3,y\n", target="b")
-    assert clean.notices == [f"{tmp_path / 't.csv'}: read as CSV, 4 rows of vectors in 2 classes."]
+    assert list(clean.notices) == [f"{tmp_path / 't.csv'}: read as CSV, 4 rows of vectors in 2 classes."]
 
 
 @pytest.mark.parametrize(

@@ -155,7 +155,7 @@ def test_every_read_says_what_it_took_the_files_for(tmp_path):
     paths = {"file": tmp_path / "a", "test_file": tmp_path / "b"}
     paths["file"].write_text("n;c\n1;x\n2;y\n4;z\n")
     paths["test_file"].write_text("n\tc\n1\tx\n")
-    assert read_labelled(Dataset(file="a", test_file="b"), paths).notices[:2] == [
+    assert list(read_labelled(Dataset(file="a", test_file="b"), paths).notices[:2]) == [
         f'{paths["file"]}: read as CSV with ";" between cells, 3 rows of vectors in 3 classes.',
         f"{paths['test_file']}: read as TSV, 1 row of vectors in 1 class.",
     ]
