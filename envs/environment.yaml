@@ -77,6 +77,8 @@ dependencies:
       - pillow==13.0.0
       - platformdirs==4.16.0
       - pluggy==1.7.0
+      - polars==2.2.0
+      - polars-runtime-32==2.2.0
       - prettytable==3.19.0
       - psutil==7.2.2
       - pulp==3.3.2

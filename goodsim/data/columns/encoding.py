@@ -71,6 +71,12 @@ class Feature:
             return values
         return np.append(self.places(source.categories), np.nan)[np.nan_to_num(values, nan=-1).astype(int)]
 
+    def phrase(self, block: Floats) -> str:
+        if self.categories is None:
+            return f"near {block[0]:.4g}"
+        place = block.argmax() if len(block) == 2 else np.abs(block).argmax()
+        return f"is {'not ' * bool(block[place] < 0 and len(block) != 2)}{self.categories[place]}"
+
     def places(self, cells: Iterable[str]) -> Floats:
         places = {category: place for place, category in enumerate(self.categories or ())}
         return np.array([places.get(cell, np.nan) for cell in cells], dtype=float)
@@ -156,9 +162,13 @@ class ColumnEncoder:
                 rows[:, k] = [categories[best] for best in matrix[:, span].argmax(axis=1)]
         return rows
 
-    def phrase(self, name: Any, value: Any) -> str:
-        """In words, that a column is about at a value from `values`."""
-        return f"{name} is {value}" if isinstance(value, str) else f"{name} near {value:.4g}"
+    def phrases(self, row: Floats) -> dict[Any, str]:
+        """A point in words, by column. In the place of a category, the row has how far it is favoured or shunned."""
+        return {
+            name: f"{name} {feature.phrase(row[span])}"
+            for name, feature, span in zip(self.names, self.features, self.spans, strict=True)
+            if span.stop > span.start
+        }
 
     def described(self, row: Floats) -> str:
         """A row of the matrix in a line of text."""

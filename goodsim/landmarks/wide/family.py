@@ -76,15 +76,18 @@ class WideFamily(Family):
     @property
     def landmarks(self) -> np.ndarray:
         """In the user's units. A 0/1 column or a category gets the value that is most similar."""
-        bumps, scaling, columns = self.function, self.scaling, self.columns
+        return self.columns.values(self._places())
+
+    def _places(self) -> Floats:
+        """The landmarks as rows of the encoder's matrix, where a category has what it adds to the log similarity."""
+        bumps, scaling = self.function, self.scaling
         features = scaling.undo(bumps.centres)
         at_0, at_1 = scaling.apply(np.repeat([[0.0], [1.0]], features.shape[1], axis=1))
         liking = bumps.sharpness * ((at_0 - bumps.centres) ** 2 - (at_1 - bumps.centres) ** 2)
         features = np.where(scaling.is_indicator & (scaling.factor > 0), liking > 0, features)
-        for kinds, span in zip(columns.categories, columns.spans, strict=True):
-            if kinds is not None:
-                features[:, span] = liking[:, span]
-        return columns.values(features)
+        marks = list(self.columns.indicators)
+        features[:, marks] = liking[:, marks]
+        return features
 
     def main_columns(self, count: int) -> list[list[Attention]]:
         found = []
@@ -99,9 +102,8 @@ class WideFamily(Family):
         return [int(((rows - centre) ** 2 @ sharpness).argmin()) for centre, sharpness in pairs]
 
     def texts(self, portraits: list[Portrait], legend: Legend) -> list[str]:
-        return [
-            ", ".join(self.columns.phrase(one.column, one.value) for one in portrait.columns) for portrait in portraits
-        ]
+        pairs = zip(portraits, map(self.columns.phrases, self._places()), strict=True)
+        return [", ".join(phrases[one.column] for one in portrait.columns) for portrait, phrases in pairs]
 
     def explanation(self, wording: Wording, legend: Legend) -> Iterator[str]:
         shown = sorted(enumerate(legend.prototypes), key=lambda pair: -(pair[1].n_covered or 0))[: legend.top]
