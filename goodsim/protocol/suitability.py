@@ -9,7 +9,7 @@ from goodsim.data.tasks import Task
 from goodsim.protocol.estimators import build, check_method, is_similarity
 from goodsim.protocol.method import Method
 from goodsim.protocol.scores import Score, scores_named
-from goodsim.regressors.base import needs_classes
+from goodsim.similarities.embedded import needs_classes
 from goodsim.support.errors import InputError
 
 

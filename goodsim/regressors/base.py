@@ -5,17 +5,11 @@ from typing import Any
 from sklearn.base import RegressorMixin
 
 from goodsim.classifiers.base import SimilarityModel
-from goodsim.similarities.base import Similarity
-from goodsim.similarities.embedded import Embedded
+from goodsim.similarities.embedded import needs_classes
 from goodsim.similarities.gaussian import Gaussian
 from goodsim.support.arrays import Floats
 from goodsim.support.errors import InputError
 from goodsim.support.targets import numeric_targets
-
-
-def needs_classes(similarity: Any) -> bool:
-    """Ours learn from classes if they learn from labels at all. A user's own may well learn from numbers."""
-    return isinstance(similarity, Similarity) and not isinstance(similarity, Embedded) and similarity.learns_from_labels
 
 
 class SimilarityRegressor(RegressorMixin, SimilarityModel):

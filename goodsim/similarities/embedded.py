@@ -80,6 +80,11 @@ class Embedded(Similarity):
         return placed if self.centre_ is None else dense(placed) - self.centre_
 
 
+def needs_classes(similarity: Any) -> bool:
+    """Ours learn from classes if they learn from labels at all. A user's own may well learn from numbers."""
+    return isinstance(similarity, Similarity) and not isinstance(similarity, Embedded) and similarity.learns_from_labels
+
+
 def _widened(rows: Matrix, *columns: Floats) -> Matrix:
     if sparse.issparse(rows):
         return sparse.hstack([rows, np.column_stack(columns)], format="csr")
