@@ -1,6 +1,6 @@
 """Refuse, before any fit, the methods and scores that do not suit the task."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from pydantic import ValidationError
 from sklearn.base import BaseEstimator, is_classifier, is_regressor
@@ -54,7 +54,7 @@ def require_suitable(task: Task, name: str, method: Method) -> None:
         )
 
 
-def scores_for(task: Task, names: Iterable[str], place: str) -> list[Score]:
+def scores_for(task: Task, names: Iterable[str], place: str) -> Sequence[Score]:
     """The scores, checked. `place` is where the user named them."""
     try:
         scores = scores_named(names)

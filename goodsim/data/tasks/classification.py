@@ -174,20 +174,21 @@ def _refuse_quantity(place: str, labels: np.ndarray) -> None:
     """Tell a price, an age or a count from classes that are merely numbered, where nobody said which it is."""
     counts = Counter(map(str, labels.tolist()))
     # A few words may stand among numbers, as "90+" does among ages.
-    numbers = zip(map(_number, _without_unit(counts)), counts.values(), strict=True)
+    before, after = _around_digits(counts)
+    numbers = [(_number(label.removeprefix(before).removesuffix(after)), size) for label, size in counts.items()]
+    is_named = any(map(str.isalpha, before))
     found = sorted((number, size) for number, size in numbers if number is not None)
-    if len(found) > max(_FEW_NUMBERS, 0.8 * len(counts)) and not _are_classes(*np.array(found).T):
+    if len(found) > max(_FEW_NUMBERS, 0.8 * len(counts)) and not _are_classes(np.array(found), is_named):
         raise InputError(
             f"{place}: {len(found)} different numbers in {len(labels)} rows are too many for classes, "
             f"and look like a quantity. {_SAY_WHICH}"
         )
 
 
-def _without_unit(labels: Collection[str]) -> list[str]:
-    """Without the text that most of them have before and after their digits, as in "85 kg"."""
+def _around_digits(labels: Collection[str]) -> tuple[str, ...]:
+    """The text that most of them have before and after their digits, such as the unit of "85 kg"."""
     around = Counter(found.groups() for label in labels if (found := re.fullmatch(r"(\D*)\d(?:.*\d)?(\D*)", label)))
-    before, after = max(around, key=around.__getitem__, default=("", ""))
-    return [label.removeprefix(before).removesuffix(after) for label in labels]
+    return max(around, key=around.__getitem__, default=("", ""))
 
 
 def _number(label: str) -> float | None:
@@ -198,8 +199,12 @@ def _number(label: str) -> float | None:
     return number if (number := parse_number(text)) is not None else parse_number(text, ",")
 
 
-def _are_classes(numbers: np.ndarray, sizes: np.ndarray) -> bool:
-    """Many classes are numbered from 0 or 1 with few gaps, and their sizes do not die away as those of counts do."""
+def _are_classes(found: np.ndarray, is_named: bool) -> bool:
+    """Many classes are numbered from 0 or 1 with few gaps.
+
+    Unless a word names them, as in "class 7", their sizes must also not die away as those of counts do.
+    """
+    numbers, sizes = found.T
     n = len(numbers)
     if (numbers != numbers.round()).any() or sizes.mean() < 2:
         return False
@@ -207,4 +212,6 @@ def _are_classes(numbers: np.ndarray, sizes: np.ndarray) -> bool:
         return True
     if numbers[0] not in (0, 1) or numbers[-1] > 1.2 * n:
         return False
-    return bool(np.ptp(sizes) <= 1 or (n <= _MOST_NUMBERED and sizes[-(n // 5) :].mean() > sizes.mean() / 4))
+    return is_named or bool(
+        np.ptp(sizes) <= 1 or (n <= _MOST_NUMBERED and sizes[-(n // 5) :].mean() > sizes.mean() / 4)
+    )
