@@ -62,7 +62,7 @@ def similarity_lines(similarity: Any, legend: Legend, linear: Any = None) -> Ite
         yield from ["", *lines]
 
 
-def weight_headings(classes: Sequence[Any]) -> list[str]:
+def weight_headings(classes: np.ndarray) -> list[str]:
     return [f"weight {label}" for label in classes] if len(classes) > 2 else ["weight"]
 
 

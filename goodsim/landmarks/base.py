@@ -96,12 +96,13 @@ class LandmarkModel(BaseEstimator):
         k = int(np.argmin([offer.choice.loss for offer in offers]))
         chosen = families[k].finish(problems[k], folds[k], offers[k], between(progress, marks[-1], 1))
         self.best_params_ = chosen | {"family": names[k]}
-        results = [
+        results: list[dict[str, Any]] = [
             asdict(one.settings) | {"family": name, loss: one.loss}
             for name, offer in zip(names, offers, strict=True)
             for one in offer.tried
         ]
-        self.cv_results_ = {key: [one.get(key) for one in results] for one in results for key in one}
+        keys = dict.fromkeys(key for one in results for key in one)
+        self.cv_results_: dict[str, list[Any]] = {key: [one.get(key) for one in results] for key in keys}
         self._keep(names[k], families[k], progress)
 
     def _begin(self, X: Any) -> dict[str, Family]:
@@ -227,7 +228,7 @@ class LandmarkModel(BaseEstimator):
         yield function.weights.shape == (len(prototypes), len(function.bias)), "its weights are for other landmarks"
         yield self.fitted_.pushes().shape[1] == len(labels), "its weights are for other classes"
         for one in prototypes:
-            yield one.speaks_for in map(str, labels), "a landmark speaks for an unknown class"
+            yield str(one.speaks_for) in map(str, labels), "a landmark speaks for an unknown class"
             yield None not in (one.weight, one.attends_to, one.n_covered), "a landmark is not described"
 
     def __sklearn_tags__(self) -> Tags:

@@ -115,7 +115,7 @@ class PieceFamily(Family):
             self.function.similarities(rows),
         )
         best = (similarities.astype(float) * (1 + 1e6 * own)).argmax(axis=0).tolist()
-        found = zip(self.landmarks, best, similarities.any(axis=0), strict=True)
+        found = zip(self.landmarks, best, similarities.max(axis=0) > 0, strict=True)
         return [(row, place_of(piece.locate(rows[row])) if is_held else None) for piece, row, is_held in found]
 
     def probes(self, count: int) -> np.ndarray:
