@@ -10,7 +10,7 @@ from goodsim.report.results import Results
 from goodsim.report.summary import write_summary
 from goodsim.report.tables.writing import write_tables
 from goodsim.support.errors import InputError
-from goodsim.support.owned import RECORDS, REPORT, delivering
+from goodsim.support.owned import RECORDS, REPORT, delivering, records_in
 
 
 def redraw(folder: Path) -> None:
@@ -40,8 +40,7 @@ def publish_experiments(root: Path, names: list[str]) -> list[Path]:
             raise InputError(f"{root / name}: the fitting code has changed since this run. Run it again, then publish.")
     for name in names:
         with delivering(root / "published" / name, [*RECORDS, *REPORT]) as fresh:
-            for file in RECORDS:
-                if (root / name / file).is_file():
-                    shutil.copyfile(root / name / file, fresh / file)
+            for file in records_in(root / name):
+                shutil.copyfile(root / name / file, fresh / file)
             _draw(Results.read(fresh), fresh)
     return [root / "published" / name for name in names]

@@ -14,6 +14,7 @@ from goodsim.report.reading.metrics import Metric, metrics_of
 from goodsim.report.reading.predictions import read_predictions
 from goodsim.report.reading.runs import read_runs
 from goodsim.support.errors import InputError
+from goodsim.support.owned import records_in
 
 FILES = ("runs.csv", "details.json", "manifest.json")
 
@@ -32,7 +33,8 @@ class Results:
                 raise InputError(f"{folder / name} does not exist. Run the experiment first.")
         manifest = read_manifest(folder / "manifest.json")
         runs = read_runs(folder / "runs.csv", manifest)
-        return cls(runs, read_details(folder / "details.json", runs), manifest, folder / PREDICTIONS_FILE)
+        predictions = folder / PREDICTIONS_FILE if PREDICTIONS_FILE in records_in(folder) else None
+        return cls(runs, read_details(folder / "details.json", runs), manifest, predictions)
 
     @cached_property
     def predictions(self) -> pd.DataFrame | None:

@@ -18,8 +18,9 @@ from goodsim.support.files import file_sha256, replacing, write_text
 
 LIST = ".goodsim-files.json"
 KEPT = "kept"
+_OPTIONAL = "predictions.csv"
 #: What goodsim writes in the folder of an experiment.
-RECORDS = ("runs.csv", "details.json", "manifest.json", "predictions.csv")
+RECORDS = ("runs.csv", "details.json", "manifest.json", _OPTIONAL)
 REPORT = ("tables", "figures", "summary.md")
 
 
@@ -27,7 +28,7 @@ REPORT = ("tables", "figures", "summary.md")
 def delivering(folder: Path, outdated: Iterable[str] = ()) -> Iterator[Path]:
     """Yield an empty folder, whose files move to `folder` if the block succeeds.
 
-    `outdated` names the files that then go unless they were made anew. A subfolder stands for goodsim's files in it.
+    `outdated` names files or subfolders. What goodsim wrote there then goes, unless it was made anew.
     """
     folder.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(prefix=".", dir=folder) as temporary:
@@ -46,11 +47,17 @@ def delivering(folder: Path, outdated: Iterable[str] = ()) -> Iterator[Path]:
         _list(folder, {name: listed[name] for name in listed.keys() - gone} | made)
 
 
-def keep_edits(folder: Path, names: Iterable[str]) -> list[str]:
+def keep_edits(folder: Path, names: list[str]) -> list[str]:
     """Before another program replaces these files, as Snakemake does. Returns the notices."""
     if listed := _listed(folder):
         _list(folder, listed)
-    return _keep(folder, _files_named(names, listed), listed, {})
+    return _keep(folder, _files_named(names, listed) | {*names} - {_OPTIONAL}, listed, {})
+
+
+def records_in(folder: Path) -> list[str]:
+    """The files of the last run. One that the user put there under such a name is not among them."""
+    listed = _listed(folder)
+    return [name for name in RECORDS if (folder / name).is_file() and (name in listed or RECORDS[0] not in listed)]
 
 
 def _not_a_folder(path: Path) -> Path:
@@ -61,7 +68,7 @@ def _not_a_folder(path: Path) -> Path:
 
 def _files_named(names: Iterable[str], listed: dict[str, str]) -> set[str]:
     names = set(names)
-    return names | {name for name in listed if name.partition("/")[0] in names}
+    return {name for name in listed if name.partition("/")[0] in names}
 
 
 def _keep(folder: Path, names: set[str], listed: dict[str, str], made: dict[str, str]) -> list[str]:

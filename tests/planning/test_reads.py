@@ -270,7 +270,7 @@ def test_a_second_run_gives_the_scores_of_the_new_files_and_loses_no_file_of_the
 
     goodsim(folder, "run")
     assert scores().mean().min() > 0.9
-    mine = ["figures/mine.png", "tables/mine.tex", "summary.md", "predictions.csv", "tables/scores.md"]
+    mine = ["figures/mine.png", "tables/mine.tex", "predictions.csv", "summary.md", "tables/scores.md"]
     for name in mine:
         (folder / "results/e" / name).write_text(f"my {name}")
     shutil.copy(folder / "noise.csv", folder / "d.csv")
@@ -278,6 +278,6 @@ def test_a_second_run_gives_the_scores_of_the_new_files_and_loses_no_file_of_the
     assert "may hold work of yours" in goodsim(folder, "run").stderr
     means = scores().mean()
     assert means.pop(("fixed", "logistic")) > 0.9 and means.max() < 0.7
-    assert [(folder / "results/e" / name).read_text() for name in mine[:2]] == [f"my {name}" for name in mine[:2]]
-    assert {path.read_text() for path in folder.glob("results/e/kept/**/*.*")} == {f"my {name}" for name in mine[2:]}
+    assert [(folder / "results/e" / name).read_text() for name in mine[:3]] == [f"my {name}" for name in mine[:3]]
+    assert {path.read_text() for path in folder.glob("results/e/kept/**/*.*")} == {f"my {name}" for name in mine[3:]}
     assert "Nothing to be done" in goodsim(folder, "run").stderr

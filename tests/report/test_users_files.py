@@ -12,9 +12,10 @@ from hypothesis import strategies as st
 from made_records import rows_of, store
 
 from goodsim.report import publishing
+from goodsim.report.results import Results
 from goodsim.support.errors import InputError
 from goodsim.support.files import write_text
-from goodsim.support.owned import KEPT, LIST, delivering
+from goodsim.support.owned import KEPT, LIST, RECORDS, delivering, keep_edits
 
 MINE = ("figures/my-plot.png", "figures/drafts/a.pdf", "tables/my-table.tex", "notes.txt")
 
@@ -54,6 +55,16 @@ def test_a_users_files_stay_and_outdated_figures_go(tmp_path, monkeypatch, quick
     assert "figures/second.png" in found and "figures/first.png" not in found
     assert "my-plot" not in found["summary.md"]
     assert not (folder / KEPT).exists()
+
+
+def test_a_users_own_predictions_stay_where_they_are_and_are_not_taken_for_records(tmp_path):
+    put(tmp_path, ["predictions.csv"])
+    assert keep_edits(tmp_path, list(RECORDS)) == []
+    with delivering(tmp_path, RECORDS) as fresh:
+        store(fresh, rows_of("a", [0.5, 0.6]))
+    assert (tmp_path / "predictions.csv").read_text() == "mine"
+    assert not (tmp_path / KEPT).exists()
+    assert Results.read(tmp_path).predictions is None
 
 
 def test_an_edited_table_is_kept_and_redrawn(tmp_path, quick_figures):
