@@ -25,7 +25,8 @@ def toy(kind):
         X, y = blobs(0, n=60, d=6, gap=0.7)
         return as_series(X) if kind == "series" else np.tanh(X @ X.T / 6), y, SplitPolicy()
     X, y = words(0, 100, alphabets=("aabcd", "abcdd"))
-    return np.array(X, dtype=object), y, SplitPolicy(similarity=0.4)
+    # Some words repeat, and spoiling them would otherwise change the split itself.
+    return np.array(X, dtype=object), y, SplitPolicy(similarity=0.4, independent_rows=True)
 
 
 def prepared(kind="vectors", spoil=None, task="classification"):
