@@ -172,7 +172,7 @@ def test_compare_reports_errors_as_positive_numbers_and_names_the_smallest():
     assert not list(folder.glob("*/confusion*")) and "ccuracy" not in (folder / "tables" / "vectors.md").read_text()
     spreads = pd.read_csv(folder / "tables" / "scores.csv")["Standard deviation"]
     assert sorted(spreads) == pytest.approx(sorted(runs.groupby("method")[RMSE].std()), rel=1e-3)
-    assert "--picked-from 3" in said  # ridge, and Kar and Jain with two regressors
+    assert "--picked-from 2" in said  # the baseline is no candidate
     assert "lassifier" not in (folder / "summary.md").read_text(encoding="utf-8")
 
     results = Results.read(folder)
