@@ -60,14 +60,14 @@ def printed(*arguments):
     ("file", "flags", "explained"),
     [
         ("t.csv", [], "attends most to: a near"),
-        ("t.csv", ["--classifier", "linear"], "in the order of their choice"),
+        ("t.csv", ["--classifier", "linear"], "weightiest of"),
         ("t.csv", ["--classifier", "knn"], "the mean of the 3 most similar"),
         ("t.csv", ["--method", "kernel-ridge"], "a plain regressor"),
         ("t.csv", ["--method", "sklearn.tree:DecisionTreeRegressor"], "a plain regressor"),
         ("w.csv", [], "Each is a piece of a row"),
-        ("w.csv", ["--method", "levenshtein"], "in the order of their choice"),
+        ("w.csv", ["--method", "levenshtein"], "weightiest of"),
         ("w.csv", ["--method", "ngram-ridge"], "a plain regressor"),
-        ("s.ts", ["--method", "dtw"], "in the order of their choice"),
+        ("s.ts", ["--method", "dtw"], "weightiest of"),
         ("d.npy", ["--labels", "y.txt", "--holds", "distances"], "a row of the matrix"),
     ],
 )

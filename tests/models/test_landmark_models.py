@@ -82,11 +82,13 @@ def test_all_rows_can_train_and_then_there_is_no_certificate():
     assert predicted("all.model", "--why")["why"].str.fullmatch(r"(un)?like t.csv, line \d+ \(\w+\)").all()
 
 
-def test_test_rows_that_repeat_training_rows_are_not_scored():
+def test_test_rows_that_repeat_training_rows_are_not_also_learnt_from():
     pd.concat([patients(0)[:50], patients(1, 30)]).to_csv("leaky.csv", index=False)
     done = call("fit", "t.csv", "--method", "ki", "--test-file", "leaky.csv", "--out", "leaky.model")
-    assert "50 test rows repeat" in done.err
-    assert "on 30 rows" in done.out
+    assert "50 of the 320 rows repeat" in done.err
+    summary = load_model("leaky.model").summary
+    (as_copies,) = (one for one in summary.findings if one.reading == "copies")
+    assert summary.n_train + as_copies.n_rows == 270  # each distinct row is on one side only
 
 
 def test_sllcs_weights_by_column_are_the_slopes_of_its_score():
