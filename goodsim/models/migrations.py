@@ -2,7 +2,7 @@
 
 import io
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from types import SimpleNamespace
 from typing import Any
@@ -44,19 +44,29 @@ class Stored:
         return decode(node, self.arrays, self.classes)
 
 
-def _from_1(stored: Stored) -> None:
-    """Format 1 took the labels of trees as they were written."""
-    if stored.index["schema"]["kind"] == "trees":
-        stored.index["schema"]["verbatim"] = True
+def migrate(stored: Stored) -> None:
+    """Change the index and the arrays in place. The file itself stays as it is."""
+    index = stored.index
+    if index["version"] == 1 and index["schema"]["kind"] == "trees":
+        index["schema"]["verbatim"] = True  # it took the labels of trees as they were written
+    if index["version"] <= 2:
+        _from_2(stored)
 
 
 def _from_2(stored: Stored) -> None:
-    """Format 2 held scikit-learn's own objects, and training rows that it neither needed nor counted."""
-    index = stored.index
+    """Format 2 held scikit-learn's own objects, fields for every kind in each schema, and uncounted training rows."""
+    index, schema = stored.index, stored.index["schema"]
     index["state"], index["n_rows_held"] = _renewed(index["state"], stored, is_users=False), None
+    old = {key: schema.pop(key) for key in ("notation", "verbatim", "letter_case", "series", "matrix") if key in schema}
+    schema["details"] = old.get(schema["kind"]) or {
+        key: old[key] for key in _DETAILS.get(schema["kind"], ()) if key in old
+    }
     if index["summary"]["classifier"] == "landmarks":
         for landmark in index["summary"]["prototypes"]:
             landmark.update(place=None, label=None, content=None)
+        space, model, *_ = index["state"]["tuple"]
+        if space is None and schema["kind"] == "vectors":
+            _with_users_columns(model["state"]["fitted_"]["state"], schema, stored)
     _restate(index["summary"])
 
 
@@ -75,33 +85,14 @@ def _restate(summary: Json) -> None:
     summary["findings"] = [{"reading": "unchecked", "is_like_chance": 0 < guess_loss <= loss, **figures}]
 
 
-def _from_3(stored: Stored) -> None:
-    """Format 3 had fields for every kind in each schema, and its estimators knew no kinds or families."""
-    schema = stored.index["schema"]
-    old = {key: schema.pop(key) for key in ("notation", "verbatim", "letter_case", "series", "matrix") if key in schema}
-    schema["details"] = old.get(schema["kind"]) or {
-        key: old[key] for key in _DETAILS.get(schema["kind"], ()) if key in old
-    }
-    _name_kinds(stored.index["state"])
-    _with_encoders(stored.index["state"], stored)
-    space, model, *_ = stored.index["state"]["tuple"]
-    if space is None and stored.index["summary"]["classifier"] == "landmarks" and schema["kind"] == "vectors":
-        _with_users_columns(model["state"]["fitted_"]["state"], schema, stored)
-
-
-def _with_encoders(node: Any, stored: Stored) -> None:
+def _encoder(names: list[Any], categories: list[Any]) -> ColumnEncoder:
     """Landmark models had an encoder of their own, `Columns`, which kept each category in its own type."""
-    if isinstance(node, dict) and node.get("class") == "Columns":
-        names, categories = (stored.decode(node["state"][key]) for key in ("names", "categories"))
-        is_numbered = not all(isinstance(name, str) for name in names)
-        features = [
-            Feature(str(k) if is_numbered else name, kinds and list(map(_as_text, kinds)), exact=True, blank_share=1.0)
-            for k, (name, kinds) in enumerate(zip(names, categories, strict=True))
-        ]
-        node.update(stored.encode(ColumnEncoder(features, [""], is_numbered)))
-        return
-    for part in node.values() if isinstance(node, dict) else node if isinstance(node, list) else ():
-        _with_encoders(part, stored)
+    is_numbered = not all(isinstance(name, str) for name in names)
+    features = [
+        Feature(str(k) if is_numbered else name, kinds and list(map(_as_text, kinds)), exact=True, blank_share=1.0)
+        for k, (name, kinds) in enumerate(zip(names, categories, strict=True))
+    ]
+    return ColumnEncoder(features, [""], is_numbered)
 
 
 def _as_text(category: Any) -> str:
@@ -114,15 +105,6 @@ def _with_users_columns(family: Json, schema: Json, stored: Stored) -> None:
     columns, shares = ColumnEncoder(features, schema["missing"], takes_encoded=True), stored.decode(family["attention"])
     family["columns"] = stored.encode(columns)
     family["attention"] = stored.encode(np.column_stack([shares[:, span].sum(axis=1) for span in columns.spans]))
-
-
-def _name_kinds(node: Any) -> None:
-    if isinstance(node, dict) and "takes_items_" in node:
-        node["kind_"] = "objects" if node.pop("takes_items_") else "vectors"
-    if isinstance(node, dict) and node.keys() & {"bumps_", "pieces_"}:
-        _gather_family(node)
-    for part in node.values() if isinstance(node, dict) else node if isinstance(node, list) else ():
-        _name_kinds(part)
 
 
 def _gather_family(state: Json) -> None:
@@ -139,21 +121,13 @@ def _gather_family(state: Json) -> None:
     state |= {"family": family, "family_": family, "fitted_": {"class": holder, "state": own}}
 
 
-_STEPS: dict[int, Callable[[Stored], None]] = {1: _from_1, 2: _from_2, 3: _from_3}
-
-
-def migrate(stored: Stored) -> None:
-    """Change the index and the arrays in place. The file itself stays as it is."""
-    while step := _STEPS.get(stored.index["version"]):
-        step(stored)
-        stored.index["version"] += 1
-
-
 def _renewed(node: Any, stored: Stored, *, is_users: bool) -> Any:
     """Within an object of a user's class, scikit-learn's estimators stay what they are."""
     match node:
         case {"class": "KernelPCA"} if not is_users:
             return stored.encode(stored.decode(node))
+        case {"class": "Columns", "state": dict(state)}:
+            return stored.encode(_encoder(stored.decode(state["names"]), stored.decode(state["categories"])))
         case {"skops": {"array": int(number)}} if not is_users:
             archive = foreign.archive_of(stored.arrays[number])
             root = json.loads(archive.read("schema.json"))
@@ -174,6 +148,10 @@ def _completed(kind: type, state: Json, stored: Stored) -> Json:
         state = _ADDED.get(base, {}) | state
         if base == "LandmarkModel":
             state.pop("landmarks_", None)  # now worked out when it is asked for
+    if "takes_items_" in state:
+        state["kind_"] = "objects" if state.pop("takes_items_") else "vectors"
+    if state.keys() & {"bumps_", "pieces_"}:
+        _gather_family(state)
     if "array" in (state.get("classes_") or {}) and (labels := stored.decode(state["classes_"])).dtype.kind == "U":
         # Each label had the room of the longest, and so would each prediction.
         state["classes_"] = stored.encode(label_array(labels.tolist()))

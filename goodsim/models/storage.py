@@ -23,7 +23,7 @@ from goodsim.support.errors import InputError, TooLargeError
 from goodsim.support.files import replacing
 from goodsim.support.parts import short_name
 
-FORMAT, VERSION = "goodsim-model", 4
+FORMAT, VERSION = "goodsim-model", 3
 MAX_MODEL_BYTES = 2_000_000_000
 _INDEX = "model.json"
 
