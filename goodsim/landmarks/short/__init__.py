@@ -1,0 +1,1 @@
+"""Short landmarks: each names at most three columns, so that its text is all of it."""

@@ -1,0 +1,151 @@
+"""The printed text of short landmarks is the whole model."""
+
+import json
+import math
+import re
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.special import softmax
+
+from goodsim.landmarks.goals import CLASSES, NUMBERS
+from goodsim.landmarks.short.growth import Growth
+from goodsim.landmarks.short.model import ShortLandmarks
+from goodsim.landmarks.short.text import as_text, plain
+
+NAMES = ["age", "debt and fees", "dose", "town", "member"]
+CATEGORIES = [None, None, None, ["Ayr", 'the "old" one', "Ely, or missing", "Rye and Deal", "Łódź", "7"], [False, True]]
+IS_CATEGORY = np.array([labels is not None for labels in CATEGORIES])
+
+QUOTED, NUMBER = r'"(?:[^"\\]|\\.)*"', r"[-+]?\d(?:[\d,]*\d)?(?:\.\d+)?(?:e[-+]\d+)?"
+NAME = rf"{QUOTED}|[\w.-]+"
+CONDITION = re.compile(
+    rf"(?: when | and )(?P<name>{NAME}) is (?:"
+    rf"(?:above|below) {NUMBER} \(fading from (?P<a>{NUMBER}) to (?P<b>{NUMBER})(?P<log> on a log scale)?\)"
+    rf"|(?P<known>known)|(?P<missing>missing)"
+    rf"|(?:(?P<none>not |none of )|one of )?(?P<labels>{QUOTED}(?:, {QUOTED})*)"
+    rf")(?P<gap> or missing)?"
+)
+
+
+def number(text):
+    return float(text.replace(",", ""))
+
+
+def unquoted(text):
+    return json.loads(text) if text.startswith('"') else text
+
+
+def factor(condition, x):
+    if x is None:
+        return float(bool(condition["gap"] or condition["missing"]))
+    if condition["labels"]:
+        return float((x in map(unquoted, re.findall(QUOTED, condition["labels"]))) != bool(condition["none"]))
+    if not condition["a"]:
+        return float(bool(condition["known"]))
+    a, b = number(condition["a"]), number(condition["b"])
+    if condition["log"]:
+        x, a, b = math.log(x) if x > 0 else -math.inf, math.log(a), math.log(b)
+    return 1 / (1 + 81 ** min(100, 0.5 - (x - a) / (b - a)))
+
+
+def points_from(text, record):
+    """What a reader computes who has only the text."""
+    lines, rules = text.split("\n\n")
+    fills = re.findall(rf"({NAME}) as ({NUMBER})", rules.partition("read a gap in ")[2])
+    record = record | {unquoted(name): number(fill) for name, fill in fills if record[unquoted(name)] is None}
+    points = {}
+    for line in lines.splitlines():
+        head = re.match(rf"({NUMBER})(?: for ({QUOTED}))?(?: to start with)?", line)
+        term, place = number(head[1]), head.end()
+        while place < len(line):
+            condition = CONDITION.match(line, place)
+            term, place = term * factor(condition, record[unquoted(condition["name"])]), condition.end()
+        points[head[2]] = points.get(head[2], 0) + term
+    return list(points.values())
+
+
+def records(rows):
+    def cell(value, labels):
+        if math.isnan(value):
+            return None
+        return value if labels is None else "never seen" if value < 0 else str(labels[int(value)])
+
+    return [dict(zip(NAMES, map(cell, row, CATEGORIES), strict=True)) for row in rows.tolist()]
+
+
+def table(n, rng):
+    age, debt = rng.integers(18, 90, n), np.exp(rng.normal(9, 2, n)) * (rng.random(n) < 0.9)
+    dose = np.where(rng.random(n) < 0.2, np.nan, rng.normal(0, 1e-5, n))
+    town, member = np.where(rng.random(n) < 0.1, np.nan, rng.integers(6, size=n)), rng.integers(2, size=n)
+    first = 3 * (age > 50) * member - 2 * np.isnan(dose) + 0.6 * np.log(debt + 50) - 5.5
+    second = 3 * np.isin(town, [1, 2, 3]) + 2 * np.isnan(town) - 3 * (dose > 0)
+    return np.column_stack([age, debt, dose, town, member]), np.column_stack([first, second, np.zeros(n)])
+
+
+@pytest.mark.parametrize("classes", [["paid", "late"], ["a", 'b "c"', 3], None])
+def test_the_text_alone_gives_the_models_answers(classes):
+    rng = np.random.default_rng(0)
+    rows, signals = table(500, rng)
+    if classes is None:
+        y = signals.sum(axis=1) / 3
+        model, _ = Growth(rows, IS_CATEGORY, np.column_stack([y, 1 - y]), 0, NUMBERS).model(8)
+        model = model.in_units(181_234.5, 79_876.5)
+    else:
+        labels = (signals + rng.gumbel(size=signals.shape))[:, : len(classes)].argmax(axis=1)
+        model, _ = Growth(rows, IS_CATEGORY, np.eye(len(classes))[labels], 0, CLASSES).model(8)
+    new, _ = table(150, rng)
+    new[:30, 3:], new[30:40, 1], new[40:50, 0] = -1, -5, 1e9
+    new[rng.random(new.shape) < 0.1] = np.nan
+
+    text = as_text(model, NAMES, CATEGORIES, classes)
+    points = np.array([points_from(text, record) for record in records(new)])
+
+    assert text.count(" when ") == 8
+    assert points == pytest.approx(model.scores(new), rel=1e-9, abs=1e-9)
+    assert softmax(points, axis=1) == pytest.approx(softmax(model.scores(new), axis=1), abs=1e-6)
+    assert max(len(re.sub(r"e.*|\D", "", found).strip("0")) for found in re.findall(NUMBER, text)) <= 4
+
+
+def test_every_form_of_condition_reads_as_it_computes():
+    nan, members = np.nan, np.zeros((3, 3, 8), bool)
+    members[0, 1, 0] = members[1, 0, 0] = members[1, 1, [3, 4]] = members[2, 0, 1:] = True
+    members[2, 1, :7] = members[2, 2, 3] = True
+    model = ShortLandmarks(
+        columns=np.array([[0, 1, -1], [2, 3, -1], [2, 3, 4]]),
+        starts=np.array([[35, 90_000, nan], [nan] * 3, [nan] * 3]),
+        ends=np.array([[45, 40_000, nan], [nan] * 3, [nan] * 3]),
+        logarithmic=np.array([[False, True, False], [False] * 3, [False] * 3]),
+        members=members,
+        fills=np.array([41, nan, nan, nan, nan]),
+        weights=np.array([[0, 1.9], [0, -0.25], [0, 1]]),
+        bias=np.array([0, -2.0]),
+    )
+    text = as_text(model, NAMES, CATEGORIES, ["paid", "late"])
+    assert text.splitlines()[1:5] == [
+        '-2 for "late" to start with',
+        '+1.9 for "late" when age is above 40 (fading from 35 to 45) and "debt and fees" is below 60,000 '
+        "(fading from 90,000 to 40,000 on a log scale) or missing",
+        r'-0.25 for "late" when dose is missing and town is one of "the \"old\" one", "Ely, or missing"',
+        '+1 for "late" when dose is known and town is not "7" or missing and member is "True"',
+    ]
+    rng = np.random.default_rng(0)
+    rows, _ = table(200, rng)
+    rows[:20, 3] = -1
+    rows[rng.random(rows.shape) < 0.2] = nan
+    assert np.array([points_from(text, record) for record in records(rows)]) == pytest.approx(model.scores(rows))
+
+
+@pytest.mark.parametrize(
+    ("value", "tolerance", "expected"), [(61_234.5, 2000, 60_000), (0.2987, 0.01, 0.3), (1.47, 0.05, 1.5), (-0.1, 1, 0)]
+)
+def test_plain_numbers(value, tolerance, expected):
+    assert plain(value, tolerance) == expected
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(st.floats(-1e100, 1e100, allow_subnormal=False), st.floats(0, 0.5))
+def test_a_plain_number_is_within_its_tolerance(value, share):
+    assert abs(plain(value, share * abs(value)) - value) <= share * abs(value)
