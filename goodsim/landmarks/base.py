@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from copy import deepcopy
 from dataclasses import asdict, replace
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -18,14 +19,15 @@ from goodsim.landmarks.family import Family, Portrait, Problem
 from goodsim.landmarks.goals import Goal
 from goodsim.landmarks.pieces.family import PieceFamily
 from goodsim.landmarks.progress import Progress, between, unwatched
-from goodsim.landmarks.search import Folds
+from goodsim.landmarks.search import Folds, Offer, choose_family
 from goodsim.landmarks.wide.family import WideFamily
 from goodsim.support.arrays import Bools, Floats, Ints
+from goodsim.support.cores import using_cores
 from goodsim.support.errors import InputError
 from goodsim.support.parts import Parts
 from goodsim.support.validation import require_choice, require_positive
 
-#: "auto" tunes all that take the kind of data. With given parameters, it is the first of those.
+#: "auto" tunes all that take the kind of data, in this order. With given parameters, it is the first of those.
 FAMILIES: dict[str, type[Family]] = {"wide": WideFamily, "pieces": PieceFamily}
 LIGHTEST = 1e-12
 
@@ -47,6 +49,9 @@ class LandmarkModel(BaseEstimator):
     def _sides(self) -> tuple[list[Any], float]:
         """What a landmark can speak for, and the unit of its weight."""
         raise NotImplementedError
+
+    def _units(self) -> tuple[float, float] | None:
+        return None
 
     def _side_of(self, y: np.ndarray) -> np.ndarray:
         return y
@@ -74,9 +79,11 @@ class LandmarkModel(BaseEstimator):
         most_rows: int,
         loss: str,
     ) -> None:
-        """Each family searches the same folds, and the one whose choice has the least held-out loss is finished."""
+        """Each family searches the same folds, and only the chosen one is finished."""
         if (size := vars(self)["n_landmarks"]) is not None:
             require_positive(self, "n_landmarks", size, integer=True)
+        if (n_jobs := vars(self)["n_jobs"]) is not None and not (isinstance(n_jobs, Integral) and n_jobs):
+            raise InputError(f"{type(self).__name__}: n_jobs is {n_jobs!r}. Give a number of cores, or -1 for all.")
         progress, named = progress or unwatched, self._begin(X)
         names, families = list(named), list(named.values())
         problems, kept = self._problems(families, X, y, sample_weight, columns)
@@ -89,12 +96,17 @@ class LandmarkModel(BaseEstimator):
         folds = [replace(dealt, rows=problem.rows[sample]) for problem in problems]
         # The search sees a sample of large data, and so takes a smaller share of the time.
         marks = np.linspace(0, 0.6 * sum(map(len, dealt.splits[0])) / len(first.rows), len(families) + 1).tolist()
-        offers = [
-            family.search(problems[k], folds[k], deepcopy(rng), between(progress, marks[k], marks[k + 1]))
-            for k, family in enumerate(families)
-        ]
-        k = int(np.argmin([offer.choice.loss for offer in offers]))
-        chosen = families[k].finish(problems[k], folds[k], offers[k], between(progress, marks[-1], 1))
+        offers: list[Offer] = []
+        with using_cores(vars(self)["n_jobs"]):
+            for k, family in enumerate(families):
+                family.anticipate(problems[k], folds[k])
+            for k, family in enumerate(families):
+                problem = replace(problems[k], rival=min((one.choice.loss for one in offers), default=np.inf))
+                offers.append(family.search(problem, folds[k], deepcopy(rng), between(progress, *marks[k : k + 2])))
+            k = choose_family(offers, [family.readability for family in families])
+            for other in offers[:k] + offers[k + 1 :]:
+                other.decline()
+            chosen = families[k].finish(problems[k], folds[k], offers[k], between(progress, marks[-1], 1))
         self.best_params_ = chosen | {"family": names[k]}
         results: list[dict[str, Any]] = [
             asdict(one.settings) | {"family": name, loss: one.loss}
@@ -135,7 +147,8 @@ class LandmarkModel(BaseEstimator):
         weights, targets, kept = self._weigh(y, len(given[0]), sample_weight)
         seed = int(check_random_state(self.random_state).randint(2**31 - 1))
         rows = [family.prepare(self, one, weights, kept) for family, one in zip(families, given, strict=True)]
-        return [Problem(one, targets, self._goal, seed, self.get_params(deep=False)) for one in rows], kept
+        parameters = self.get_params(deep=False)
+        return [Problem(one, targets, self._goal, seed, parameters, self._units()) for one in rows], kept
 
     def _group_codes(self, groups: Any, n_rows: int) -> Ints:
         groups, place = np.asarray(groups), f"{type(self).__name__}, groups"

@@ -47,7 +47,8 @@ class Classifying(ClassifierMixin, LandmarkModel):
             yield f"No landmark tells the classes apart, so the model predicts {COMMONEST}."
             return
         weights = [f"{one.weight:.3g}" for one in legend.prototypes]
-        yield from self.fitted_.explanation(Wording("class", "classes", "the log odds of its class", weights), legend)
+        wording = Wording("class", "classes", "the log odds of its class", weights, self.classes_.tolist())
+        yield from self.fitted_.explanation(wording, legend)
 
     def _weigh(self, y: Any, n_rows: int, sample_weight: Any) -> tuple[Floats, Floats, Bools]:
         self.classes_, codes = encode_labels(self, y, n_rows)
@@ -166,14 +167,16 @@ class LandmarkClassifierCV(Classifying):
 
     Parameters
     ----------
-    n_landmarks : the most landmarks. With None, their number doubles from one a class, up to 512, and the smallest
-        model within one standard error of the best is kept. Pieces grow from one up to 100, or 20 a class.
+    n_landmarks : the most landmarks. With None, their number is chosen too: a smaller model is kept only if its
+        held-out loss is surely within 1% of the best.
     teach : on tables of up to 4,000 rows, finish by imitating a blend of the search's models and a kernel ridge
         classifier, on the training rows and on made-up rows near them. The teacher is not kept.
-    family, kind : the sort of landmark and what X holds, as in `LandmarkClassifier`.
+    family, kind : the sort of landmark and what X holds, as in `LandmarkClassifier`. Here "auto" tries each family
+        that takes the data, and keeps the most readable one whose held-out loss is within 1% of the best.
     both_strands : whether pieces of DNA also match as their reverse complement. With None, strings of A, C, G and T
         are tried both ways.
     class_weight : None, "balanced", or a weight for each label. The choice is weighted too.
+    n_jobs : the threads of a fit, or -1 for one a core. The model is the same with any number.
     random_state : seeds the folds, the starting rows, the made-up rows and the pieces to try.
 
     Attributes
@@ -206,6 +209,7 @@ class LandmarkClassifierCV(Classifying):
         kind: str = "auto",
         both_strands: bool | None = None,
         class_weight: Any = None,
+        n_jobs: int | None = None,
         random_state: Any = 0,
     ) -> None:
         self.n_landmarks = n_landmarks
@@ -214,6 +218,7 @@ class LandmarkClassifierCV(Classifying):
         self.kind = kind
         self.both_strands = both_strands
         self.class_weight = class_weight
+        self.n_jobs = n_jobs
         self.random_state = random_state
 
     def fit(
@@ -226,7 +231,7 @@ class LandmarkClassifierCV(Classifying):
         columns: ColumnEncoder | None = None,
         progress: Progress | None = None,
     ) -> Self:
-        """Rows with equal `groups` stay in one fold. `columns` and `progress` are as in `LandmarkClassifier`."""
+        """Rows with equal `groups`, or else copies, stay in one fold. The rest is as in `LandmarkClassifier`."""
         require_choice(self, "teach", self.teach, (True, False))
         self._tune(X, y, sample_weight, groups, columns, progress, MOST_ROWS, "brier")
         return self

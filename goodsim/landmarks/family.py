@@ -1,5 +1,6 @@
 """What the landmark estimators ask of a family: a way to learn landmarks, and to put them in words."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Protocol
@@ -41,6 +42,10 @@ class Problem:
     seed: int
     #: The estimator's parameters. A family reads those that mean something to it.
     parameters: Mapping[str, Any]
+    #: The mean and the scale by which a number was standardised. Classes have none.
+    units: tuple[float, float] | None = None
+    #: The least held-out loss of the families that have searched. A search with no hope of coming near it may stop.
+    rival: float = math.inf
 
 
 @dataclass(frozen=True)
@@ -84,6 +89,8 @@ class Wording:
     score: str
     #: Each landmark's weight, in the units of that score.
     weights: list[str]
+    #: The label of each output. A number has none.
+    classes: list[Any] | None = None
 
 
 class Family:
@@ -95,6 +102,8 @@ class Family:
 
     #: The kinds of data that it takes.
     kinds: ClassVar[tuple[str, ...]]
+    #: Of families that validate about as well, the one with the highest is chosen.
+    readability: ClassVar[int] = 0
     #: The classes of its fitted state, which a model file may name. A user's family needs none from its own file.
     parts: ClassVar[tuple[type, ...]] = ()
     #: The encoder of a table. If it is set before `prepare`, it has made X already.
@@ -130,6 +139,9 @@ class Family:
     def sample(self, rows: np.ndarray, rng: np.random.Generator) -> Ints | slice:
         """The rows that a search can afford. The folds are dealt from the sample of the first family."""
         return slice(None)
+
+    def anticipate(self, problem: Problem, folds: Folds) -> None:
+        """Called before any family searches, so that spare cores can begin this one's work."""
 
     def search(self, problem: Problem, folds: Folds, rng: np.random.Generator, progress: Progress) -> Offer:
         """Try settings on the folds, whose rows are encoded as the problem's."""

@@ -57,6 +57,9 @@ class Regressing(RegressorMixin, LandmarkModel):
     def _sides(self) -> tuple[list[Any], float]:
         return list(_SIDES), self.target_scale_
 
+    def _units(self) -> tuple[float, float]:
+        return self.target_mean_, self.target_scale_
+
     def _side_of(self, y: np.ndarray) -> np.ndarray:
         return np.where(y > self.target_mean_, *_SIDES)
 
@@ -143,12 +146,13 @@ class LandmarkRegressorCV(Regressing):
 
     Parameters
     ----------
-    n_landmarks : the most landmarks. With None, their number doubles from 2 up to 512, and the smallest model within
-        one standard error of the best is kept. Pieces grow from one up to 100.
+    n_landmarks : the most landmarks. With None, their number is chosen as in `LandmarkClassifierCV`.
     tuning_rows : the most rows, drawn at random, that a trial is fitted on. The chosen model is fitted on all.
-    family, kind : the sort of landmark and what X holds, as in `LandmarkClassifier`.
+    family, kind : the sort of landmark and what X holds, as in `LandmarkClassifier`. Here "auto" tries each family
+        that takes the data, and keeps the most readable one whose held-out loss is within 1% of the best.
     both_strands : whether pieces of DNA also match as their reverse complement. With None, strings of A, C, G and T
         are tried both ways.
+    n_jobs : the threads of a fit, or -1 for one a core. The model is the same with any number.
     random_state : seeds the folds, the starting rows and the pieces to try.
 
     Attributes
@@ -177,6 +181,7 @@ class LandmarkRegressorCV(Regressing):
         family: str = "auto",
         kind: str = "auto",
         both_strands: bool | None = None,
+        n_jobs: int | None = None,
         random_state: Any = 0,
     ) -> None:
         self.n_landmarks = n_landmarks
@@ -184,6 +189,7 @@ class LandmarkRegressorCV(Regressing):
         self.family = family
         self.kind = kind
         self.both_strands = both_strands
+        self.n_jobs = n_jobs
         self.random_state = random_state
 
     def fit(
@@ -196,7 +202,7 @@ class LandmarkRegressorCV(Regressing):
         columns: ColumnEncoder | None = None,
         progress: Progress | None = None,
     ) -> Self:
-        """Rows with equal `groups` stay in one fold. `columns` and `progress` are as in `LandmarkRegressor`."""
+        """Rows with equal `groups`, or else copies, stay in one fold. The rest is as in `LandmarkRegressor`."""
         require_positive(self, "tuning_rows", self.tuning_rows, integer=True)
         self._tune(X, y, sample_weight, groups, columns, progress, max(2, self.tuning_rows * 3 // 2), "rmse")
         # The search's loss counts the error in both shares of a standardised target.

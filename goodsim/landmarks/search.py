@@ -3,18 +3,27 @@
 Accuracy is too noisy.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self, TypeVar
 
 import numpy as np
+import pandas as pd
 
+from goodsim.edit.copies import FEW_DISTINCT, copies_of
 from goodsim.landmarks.goals import CLASSES, Goal
 from goodsim.support.arrays import Floats, Ints
 from goodsim.support.errors import InputError
 
 MOST_LANDMARKS = 512
 _N_FOLDS, _ENOUGH_HELD_OUT, MOST_ROWS = 3, 1000, 20_000
+#: The share of the held-out loss that a smaller model, or a more readable family, may cost.
+PRICE = 0.01
+#: The standard errors in a one-sided bound of 95%.
+_SURELY = 1.645
+#: A value in more than this share of the rows is a common case, which new rows will have too.
+_COMMON = 0.05
 
 
 @dataclass(frozen=True)
@@ -36,10 +45,13 @@ class Folds:
         goal: Goal = CLASSES,
         most_rows: int = MOST_ROWS,
     ) -> Self:
-        """Thirds that keep groups whole and share out each class. Large tables are sampled, and use one third."""
+        """Thirds that keep groups, or else copies, whole and share out each class.
+
+        Large tables are sampled, and use one third.
+        """
         sample = rng.permutation(len(rows))[:most_rows]
         labels = targets[sample].argmax(axis=1)
-        thirds = _deal(labels, np.arange(len(sample)) if groups is None else groups[sample], rng)
+        thirds = _deal(labels, _copies(rows[sample]) if groups is None else pd.factorize(groups[sample])[0], rng)
         splits: list[tuple[Ints, Ints]] = []
         for third in np.unique(thirds):
             if sum(len(held) for _, held in splits) < _ENOUGH_HELD_OUT:
@@ -50,6 +62,15 @@ class Folds:
     def held_out(self) -> Floats:
         """The targets of the held-out rows, fold after fold."""
         return np.vstack([self.targets[held] for _, held in self.splits])
+
+
+def _copies(rows: np.ndarray) -> Ints:
+    """A group for each row. A held-out copy of a fitted row would reward learning by heart."""
+    codes, apart = copies_of(rows), np.arange(len(rows))
+    sizes = np.bincount(codes)
+    if len(sizes) < FEW_DISTINCT:
+        return apart
+    return np.where(sizes[codes] > _COMMON * len(rows), len(sizes) + apart, codes)
 
 
 def _deal(labels: Ints, groups: Ints, rng: np.random.Generator) -> Ints:
@@ -81,6 +102,9 @@ class Offer:
     choice: Candidate
     tried: Sequence[Any]
 
+    def decline(self) -> None:
+        """Another family was chosen, so any work towards finishing this one can stop."""
+
 
 Tried = TypeVar("Tried", bound=Candidate)
 
@@ -95,6 +119,38 @@ def brier_losses(probabilities: Floats, targets: Floats) -> Floats:
     return ((probabilities - targets / weights[:, None]) ** 2).sum(axis=1) * weights / weights.mean()
 
 
-def is_as_good(losses: Floats, best: Floats, goal: Goal) -> bool:
-    excess = losses - best
-    return bool(excess.mean() <= max(goal.negligible, excess.std() / np.sqrt(len(excess))))
+def cannot_tell(one: Candidate, best: Candidate, goal: Goal) -> bool:
+    """Whether its loss exceeds the best by no more than the standard error of the difference."""
+    return one.loss - best.loss <= max(goal.negligible, _standard_error(one, best))
+
+
+def _standard_error(one: Candidate, other: Candidate) -> float:
+    return float((one.losses - other.losses).std() / np.sqrt(len(one.losses)))
+
+
+def choose_size(tried: Sequence[Tried], folds: Folds, ample: float = math.inf) -> Tried:
+    """The smallest model that surely costs at most `PRICE`, against the safe one. Settings have `n_landmarks`.
+
+    Too few landmarks lose far more than too many. So the safe model is the largest, up to `ample` landmarks, that the
+    rows cannot tell from the best, or else the best itself.
+    """
+
+    def size(one: Tried) -> int:
+        return one.settings.n_landmarks
+
+    n_classes = folds.targets.shape[1]
+    fewest = min(n_classes if n_classes > 2 else 1, max(map(size, tried)))
+    enough = [one for one in tried if size(one) >= fewest]
+    best = best_of(enough)
+    level = [one for one in enough if size(one) <= ample and cannot_tell(one, best, folds.goal)]
+    safe = max([best, *level], key=lambda one: (size(one), -one.loss))
+    limit = best.loss + max(PRICE * best.loss, folds.goal.negligible)
+    cheap = [one for one in enough if one.loss + _SURELY * _standard_error(one, safe) <= limit]
+    return min([safe, *cheap], key=lambda one: (size(one), one.loss))
+
+
+def choose_family(offers: Sequence[Offer], readabilities: Sequence[int]) -> int:
+    """The place of the most readable offer among those that cost at most `PRICE`."""
+    losses = [offer.choice.loss for offer in offers]
+    cheap = [k for k, loss in enumerate(losses) if not loss > (1 + PRICE) * min(losses)]
+    return min(cheap, key=lambda k: (-readabilities[k], losses[k]))

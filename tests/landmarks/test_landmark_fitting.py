@@ -9,12 +9,11 @@ from scipy.special import log_softmax
 from sklearn.linear_model import LogisticRegression
 
 from goodsim.landmarks.optimiser import descend
-from goodsim.landmarks.search import Candidate, Folds
+from goodsim.landmarks.search import Folds
 from goodsim.landmarks.wide.bumps import Bumps
 from goodsim.landmarks.wide.objective import Objective
 from goodsim.landmarks.wide.scaling import Scaling
 from goodsim.landmarks.wide.start import starting_rows
-from goodsim.landmarks.wide.tuning import smallest_as_good
 from goodsim.support.errors import InputError
 
 seeds = st.integers(0, 10_000)
@@ -135,9 +134,3 @@ def test_folds_share_out_a_rare_class_and_refuse_a_single_group():
     assert [targets[held, 1].sum() for _, held in Folds.of(targets, targets, None, rng).splits] == [1, 1, 1]
     with pytest.raises(InputError, match="one group"):
         Folds.of(targets, targets, np.zeros(90, int), rng)
-
-
-def test_the_smallest_size_within_a_standard_error_of_the_best_is_kept():
-    noise = np.tile([0.1, -0.1], 50)  # a standard error of 0.01
-    tried = [[Candidate(None, losses)] for losses in (0.215 + noise, 0.205 + noise, np.full(100, 0.2))]
-    assert smallest_as_good(tried) is tried[1]

@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from goodsim.landmarks.goals import Goal
 from goodsim.landmarks.pieces.growth import ROUGH_TOL, Growth, round_sizes
 from goodsim.landmarks.pieces.piece import features_of
 from goodsim.landmarks.pieces.training import RIDGE_UNIT, SORTS, PieceSettings
 from goodsim.landmarks.progress import Progress
-from goodsim.landmarks.search import MOST_LANDMARKS, Candidate, Folds, Offer, best_of, brier_losses, is_as_good
+from goodsim.landmarks.search import MOST_LANDMARKS, Candidate, Folds, Offer, brier_losses, choose_size
 
 _RIDGES = (0.1, 0.03, 0.01, 0.003, 0.001, 0.0003)
 _READABLE, _PER_CLASS = 100, 20
@@ -50,7 +49,7 @@ def search_pieces(
     rng: np.random.Generator,
     progress: Progress,
 ) -> Offer:
-    """Without `n_landmarks`, the choice is the smallest size that does as well as any."""
+    """Without `n_landmarks`, the size is chosen too."""
     runs = [_Run(folds, kind, both_strands, rng) for both_strands in strands]
     most = min(MOST_LANDMARKS, max(_READABLE, _PER_CLASS * folds.targets.shape[1]), len(folds.rows) // 2)
     sizes = round_sizes(n_landmarks or most)
@@ -64,10 +63,4 @@ def search_pieces(
             outcomes = [run.outcome(size) for run in runs]
             tried += outcomes
             runs = [runs[int(np.argmin([outcome.loss for outcome in outcomes]))]] if settles_strands else runs
-    return Offer(_smallest(tried if n_landmarks is None else outcomes, folds.goal), tried)
-
-
-def _smallest(tried: list[Candidate], goal: Goal) -> Candidate:
-    best = best_of(tried)
-    as_good = [outcome for outcome in tried if is_as_good(outcome.losses, best.losses, goal)]
-    return min(as_good, key=lambda outcome: (outcome.settings.n_landmarks, outcome.loss))
+    return Offer(choose_size(tried if n_landmarks is None else outcomes, folds), tried)

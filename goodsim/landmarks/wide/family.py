@@ -13,13 +13,15 @@ from goodsim.data.formats.table import printable
 from goodsim.explanations import Legend
 from goodsim.landmarks.family import Attention, Family, Portrait, Problem, Wording
 from goodsim.landmarks.progress import Progress, between
-from goodsim.landmarks.search import Folds, Offer, best_of
+from goodsim.landmarks.search import Folds, Offer, best_of, choose_size
 from goodsim.landmarks.wide import teacher
 from goodsim.landmarks.wide.bumps import Bumps
 from goodsim.landmarks.wide.scaling import Scaling
 from goodsim.landmarks.wide.training import Settings, Trained, train
-from goodsim.landmarks.wide.tuning import smallest_as_good, try_shapes, try_sizes
+from goodsim.landmarks.wide.tuning import try_shapes, try_sizes
 from goodsim.support.arrays import Bools, Floats
+
+_AMPLE = 32
 
 
 class WideFamily(Family):
@@ -52,7 +54,8 @@ class WideFamily(Family):
     def search(self, problem: Problem, folds: Folds, rng: np.random.Generator, progress: Progress) -> Offer:
         size, seed = problem.parameters["n_landmarks"], problem.seed
         tried = try_sizes(folds, seed, progress) if size is None else [try_shapes(folds, int(size), seed, progress)]
-        return Offer(best_of(smallest_as_good(tried, folds.goal)), [trial for of_size in tried for trial in of_size])
+        choice = choose_size(list(map(best_of, tried)), folds, _AMPLE)
+        return Offer(choice, [trial for of_size in tried for trial in of_size])
 
     def finish(self, problem: Problem, folds: Folds, offer: Offer, progress: Progress) -> dict[str, Any]:
         rows, goal, seed, settings = problem.rows, problem.goal, problem.seed, offer.choice.settings

@@ -7,9 +7,12 @@ import numpy as np
 from goodsim.landmarks.wide.bumps import Bumps
 from goodsim.landmarks.wide.kernels import penalised_loss, unpack
 from goodsim.support.arrays import Floats
+from goodsim.support.cores import each
 
 _BLOCK_ROWS, _VECTOR = 256, 16
 _WEIGHT_STEP = 0.3
+#: Each so many blocks give two more parts, which cores can share. Fewer are not worth handing over.
+_BLOCKS_FOR_TWO = 40
 
 
 class Objective:
@@ -20,8 +23,10 @@ class Objective:
     """
 
     def __init__(self, rows: Floats, targets: Floats, anchor: Bumps, unit: float, ridge: float) -> None:
-        self._powers = _in_blocks(rows, lambda x: np.vstack([x, x * x, np.ones_like(x[:1])]))
-        self._targets = _in_blocks(targets, lambda x: x)
+        powers = _in_blocks(rows, lambda x: np.vstack([x, x * x, np.ones_like(x[:1])]))
+        count = max(1, 2 * (len(powers) // _BLOCKS_FOR_TWO))
+        shares = np.array_split(_in_blocks(targets, lambda x: x), count)
+        self._parts = list(zip(np.array_split(powers, count), shares, strict=True))
         self._centres, self._log_sharpness = anchor.centres, np.log(anchor.sharpness)
         m, d = anchor.centres.shape
         sizes = [m * d, m * d, d, m, anchor.weights.size, anchor.bias.size]
@@ -30,9 +35,14 @@ class Objective:
         self.start = np.concatenate([np.zeros(sum(sizes[:4]), np.float32), anchor.weights.ravel(), anchor.bias])
 
     def __call__(self, point: Floats, pull: float) -> tuple[float, Floats]:
-        return penalised_loss(
-            point, self._stiffness, pull, self._centres, self._log_sharpness, self._powers, self._targets
-        )
+        def of_part(k: int) -> tuple[float, Floats]:
+            own_pull = 0.0 if k else pull
+            return penalised_loss(point, self._stiffness, own_pull, self._centres, self._log_sharpness, *self._parts[k])
+
+        (loss, gradient), *others = each(of_part, range(len(self._parts)))
+        for other_loss, other_gradient in others:
+            loss, gradient = loss + other_loss, gradient + other_gradient
+        return loss, gradient
 
     def bumps(self, point: Floats) -> Bumps:
         centres, log_sharpness, weights, bias = unpack(point, self._centres, self._log_sharpness)

@@ -4,9 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from goodsim.landmarks.goals import CLASSES, Goal
 from goodsim.landmarks.progress import Progress, between
-from goodsim.landmarks.search import MOST_LANDMARKS, Candidate, Folds, best_of, brier_losses, is_as_good
+from goodsim.landmarks.search import MOST_LANDMARKS, Candidate, Folds, best_of, brier_losses, cannot_tell
 from goodsim.landmarks.wide.bumps import Bumps
 from goodsim.landmarks.wide.training import Settings, path
 from goodsim.support.arrays import Floats
@@ -74,12 +73,7 @@ def try_sizes(folds: Folds, seed: int, progress: Progress) -> list[list[Trial]]:
     tried: list[list[Trial]] = []
     for k, size in enumerate(sizes):
         tried.append(try_shapes(folds, size, seed, between(progress, k / len(sizes), (k + 1) / len(sizes))))
-        if all(smallest_as_good(tried, folds.goal) is not trials for trials in tried[-_PATIENCE:]):
+        bests = list(map(best_of, tried))
+        if any(cannot_tell(one, best_of(bests), folds.goal) for one in bests[:-_PATIENCE]):
             break
     return tried
-
-
-def smallest_as_good(tried: list[list[Trial]], goal: Goal = CLASSES) -> list[Trial]:
-    """The trials of the first size whose loss exceeds the best by no more than the standard error of the difference."""
-    best = best_of([best_of(trials) for trials in tried])
-    return next(trials for trials in tried if is_as_good(best_of(trials).losses, best.losses, goal))
