@@ -1,5 +1,27 @@
 """What only the published experiments need. The rest of goodsim reaches it by import string alone.
 
-Each subject's folder has its studies, their columns of the records in `__init__.py`, and their tables and figures in
-`report.py`. No job's digest holds a `report.py`, so a change there reruns no study.
+Each subject's folder has its studies, which `KINDS` lists, and their tables and figures in `report.py`.
+No job's digest holds a `report.py`, so a change there reruns no study.
 """
+
+KINDS = {
+    "sllc-bound": "goodsim.papers.bounds.study:SllcBound",
+    "gesl-bound": "goodsim.papers.bounds.study:GeslBound",
+    "certificates": "goodsim.papers.certificates.study:Certificates",
+    "coverage": "goodsim.papers.certificates.coverage:Coverage",
+    "stability": "goodsim.papers.certificates.stability:Stability",
+    "agreement": "goodsim.papers.certificates.agreement:Agreement",
+    "goodness": "goodsim.papers.goodness.study:Goodness",
+    "averaging": "goodsim.papers.goodness.constructions:Averaging",
+    "kernel-margin": "goodsim.papers.goodness.constructions:KernelMargin",
+    "parities": "goodsim.papers.goodness.constructions:Parities",
+    "useless-similarities": "goodsim.papers.goodness.planted:UselessSimilarities",
+    "sample-sizes": "goodsim.papers.goodness.planted:SampleSizes",
+    "condensing": "goodsim.papers.questions.condensing:Condensing",
+    "planted-clusters": "goodsim.papers.questions.clusterings:PlantedClusters",
+    "clusterings": "goodsim.papers.questions.clusterings:Clusterings",
+    "two-views": "goodsim.papers.questions.views:TwoViews",
+    "indefinite": "goodsim.papers.variants.study:Indefinite",
+    "sllc-variants": "goodsim.papers.variants.study:SllcVariants",
+    "online": "goodsim.papers.variants.study:Online",
+}

@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field, PositiveFloat, PositiveInt, Validat
 from goodsim.data.spec import Dataset, Downloads
 from goodsim.planning.overlay import shipped_config
 from goodsim.protocol.method import Method
-from goodsim.protocol.study_kinds import Study
+from goodsim.protocol.studies import Study
 from goodsim.support.errors import InputError
 from goodsim.support.faults import describe_fault, suggestion
 from goodsim.support.model import AS_LIST, Name, Strict

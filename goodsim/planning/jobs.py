@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 from goodsim.data.spec import Dataset, Downloads, Source, SplitPolicy
 from goodsim.planning.digests import EVERYTHING, fitting_digest, text_digest
 from goodsim.protocol.method import Method
-from goodsim.protocol.study_kinds import Study
+from goodsim.protocol.studies import Study
 from goodsim.support.errors import InputError
 from goodsim.support.files import file_sha256, write_text
 from goodsim.support.imports import source_digest

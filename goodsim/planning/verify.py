@@ -26,7 +26,7 @@ from goodsim.protocol.preparation import PreparedSplit, prepare
 from goodsim.protocol.records import Record
 from goodsim.protocol.search import search
 from goodsim.protocol.splitting.splits import make_split
-from goodsim.protocol.study_kinds import Study
+from goodsim.protocol.studies import Study
 from goodsim.similarities.base import Fitted
 from goodsim.similarities.gesl import GESL
 from goodsim.similarities.sllc import SLLC

@@ -3,20 +3,28 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Protocol
 
-from pydantic import Field, ValidationError
+from pydantic import Field, PositiveInt, ValidationError
 
 from goodsim.data.spec import SplitPolicy
 from goodsim.protocol.records import Record
-from goodsim.protocol.study_kinds import Study, study_kinds
 from goodsim.support.errors import InputError
 from goodsim.support.faults import describe_fault, suggestion
 from goodsim.support.imports import resolve
-from goodsim.support.model import Strict
+from goodsim.support.model import Name, Parameters, Strict
 
 if TYPE_CHECKING:
     from goodsim.data.examples import Examples
 
 Share = Annotated[float, Field(gt=0, lt=1)]
+
+
+class Study(Strict):
+    """Runs beside the tables, such as the points of a bound plot."""
+
+    kind: str
+    dataset: Name | None = None
+    repeats: PositiveInt = 10
+    params: Parameters = Field(default_factory=dict)
 
 
 class StudyRun(Protocol):
@@ -49,9 +57,10 @@ def status_of(*estimators: Any) -> str:
 
 
 def procedure_name(name: str, study: Study) -> str:
-    if study.kind not in (kinds := study_kinds()):
+    kinds = {"sweep": "goodsim.protocol.sweep:Sweep", **resolve("goodsim.papers:KINDS")}
+    if study.kind not in kinds:
         raise InputError(f'config, studies.{name}.kind: "{study.kind}" is unknown. {suggestion(study.kind, kinds)}')
-    return kinds[study.kind].procedure
+    return kinds[study.kind]
 
 
 def procedure_for(name: str, study: Study) -> Procedure:

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from goodsim.planning.digests import fitting_digest
 from goodsim.report.figures.writing import write_figures
-from goodsim.report.reading.damage import damaged
 from goodsim.report.results import Results
+from goodsim.report.stored import reporting_damage
 from goodsim.report.summary import write_summary
 from goodsim.report.tables.writing import write_tables
 from goodsim.support.errors import InputError
@@ -15,7 +15,7 @@ from goodsim.support.owned import RECORDS, REPORT, delivering, records_in
 
 def redraw(folder: Path) -> None:
     results = Results.read(folder)
-    with delivering(folder, REPORT) as fresh:
+    with reporting_damage(folder), delivering(folder, REPORT) as fresh:
         _draw(results, fresh)
 
 
@@ -34,12 +34,10 @@ def publish_experiments(root: Path, names: list[str]) -> list[Path]:
         if name not in finished:
             raise InputError(f"{root / name / 'runs.csv'} does not exist. Run the experiment first.")
         manifest = Results.read(root / name).manifest
-        if "code_digest" not in manifest:
-            raise damaged(root / name / "manifest.json", "key code_digest", "it is missing")
-        if manifest["code_digest"] != fitting_digest(manifest["code_roots"]):
+        if manifest.get("code_digest") != fitting_digest(manifest["code_roots"]):
             raise InputError(f"{root / name}: the fitting code has changed since this run. Run it again, then publish.")
     for name in names:
-        with delivering(root / "published" / name, [*RECORDS, *REPORT]) as fresh:
+        with reporting_damage(root / name), delivering(root / "published" / name, [*RECORDS, *REPORT]) as fresh:
             for file in records_in(root / name):
                 shutil.copyfile(root / name / file, fresh / file)
             _draw(Results.read(fresh), fresh)

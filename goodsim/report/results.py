@@ -8,11 +8,8 @@ from typing import Any, Self
 import pandas as pd
 
 from goodsim.protocol.records import KEY, PREDICTIONS_FILE
-from goodsim.report.reading.details import read_details
-from goodsim.report.reading.manifest import read_manifest
 from goodsim.report.reading.metrics import Metric, metrics_of
-from goodsim.report.reading.predictions import read_predictions
-from goodsim.report.reading.runs import read_runs
+from goodsim.report.stored import read_details, read_manifest, read_predictions, read_runs, reporting_damage
 from goodsim.support.errors import InputError
 from goodsim.support.owned import records_in
 
@@ -31,16 +28,16 @@ class Results:
         for name in FILES:
             if not (folder / name).is_file():
                 raise InputError(f"{folder / name} does not exist. Run the experiment first.")
-        manifest = read_manifest(folder / "manifest.json")
-        runs = read_runs(folder / "runs.csv", manifest)
         predictions = folder / PREDICTIONS_FILE if PREDICTIONS_FILE in records_in(folder) else None
-        return cls(runs, read_details(folder / "details.json", runs), manifest, predictions)
+        with reporting_damage(folder):
+            manifest = read_manifest(folder / "manifest.json")
+            runs = read_runs(folder / "runs.csv", manifest)
+            return cls(runs, read_details(folder / "details.json", runs), manifest, predictions)
 
     @cached_property
     def predictions(self) -> pd.DataFrame | None:
         """None unless the run kept them."""
-        path = self.predictions_file
-        return read_predictions(path) if path and path.is_file() else None
+        return read_predictions(self.predictions_file) if self.predictions_file else None
 
     @cached_property
     def main(self) -> pd.DataFrame:

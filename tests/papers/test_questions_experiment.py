@@ -11,7 +11,7 @@ from goodsim.papers.loaders.views import side_by_side
 from goodsim.planning.jobs import DataJob, StudyJob
 from goodsim.planning.running import study_seed
 from goodsim.protocol.records import write_results
-from goodsim.protocol.study_kinds import Study
+from goodsim.protocol.studies import Study
 from goodsim.report.results import Results
 from goodsim.report.tables.writing import all_tables
 from goodsim.support.errors import InputError

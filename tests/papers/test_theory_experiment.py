@@ -16,7 +16,7 @@ from goodsim.protocol.migrations import current_runs
 from goodsim.protocol.preparation import prepare
 from goodsim.protocol.records import write_results
 from goodsim.protocol.splitting.splits import make_split
-from goodsim.protocol.study_kinds import Study
+from goodsim.protocol.studies import Study
 from goodsim.report.figures.score_panels import frontier_figure
 from goodsim.report.results import Results
 from goodsim.report.tables import svm as svm_comparison

@@ -20,7 +20,7 @@ from goodsim.protocol.evaluation import evaluate
 from goodsim.protocol.method import Method
 from goodsim.protocol.preparation import prepare
 from goodsim.protocol.splitting.splits import make_split
-from goodsim.protocol.study_kinds import Study
+from goodsim.protocol.studies import Study
 from goodsim.report.tables.checks import report_agreement
 from goodsim.similarities import sllc
 from goodsim.support.errors import InputError

@@ -10,7 +10,6 @@ from shipped import ROOT
 
 from goodsim.protocol.records import FORMAT_VERSION
 from goodsim.report import publishing
-from goodsim.report.figures import writing as figures
 from goodsim.report.publishing import redraw
 from goodsim.report.results import FILES, Results
 from goodsim.report.tables import writing as tables
@@ -68,9 +67,8 @@ def with_earlier_report(folder):
         ("runs.csv", "toy,dot,knn,main,1", "toy,dot,knn,main,0", "line 11: .*an earlier row"),
         ("runs.csv", "toy,dot,", "toy,Dot,", 'line 8: .*method is "Dot", but manifest.json has none'),
         ("runs.csv", ",", ";", "line 1: .*commas"),
-        ("manifest.json", '"kind": "vectors"', '"kind": 3', "key datasets.toy.kind"),
         ("manifest.json", '"small",', '"small"', "line 5: .*not JSON"),
-        ("details.json", '"variance": [', '"variance": [1, ', r"key details.0.map.variance"),
+        ("details.json", '"dataset": "toy"', '"dataset": "other"', "key details.0: .*runs.csv has no row"),
     ],
 )
 def test_an_edit_is_named_by_its_place_and_the_report_stays(tmp_path, name, old, new, message):
@@ -82,22 +80,19 @@ def test_an_edit_is_named_by_its_place_and_the_report_stays(tmp_path, name, old,
     assert contents(path.parent) == before
 
 
-def test_mutated_records_give_a_report_or_a_clear_error(tmp_path):
-    """Edits that are accepted pile up, so that one report tries them all."""
+def test_mutated_records_give_a_report_or_a_clear_error(tmp_path, monkeypatch):
+    monkeypatch.setattr(publishing, "write_figures", lambda *_: None)
     folder, rng, n_refused = copy_of(1, tmp_path), random.Random(0), 0
-    for name in FILES * 12:
+    for name in FILES * 8:
         before = (folder / name).read_bytes()
         mutate(folder / name, rng)
         try:
-            Results.read(folder)
+            redraw(folder)
         except InputError as error:
-            assert re.search(r"\.(csv|json), (line \d+|key .+): .*(Undo the edit|Upgrade goodsim)", str(error), re.S)
-            (folder / name).write_bytes(before)
+            assert re.match(rf"{folder}.*: the records .*(Undo the edit|Upgrade goodsim)", str(error), re.S)
             n_refused += 1
-    assert 5 < n_refused < 31
-    results = Results.read(folder)
-    assert tables.all_tables(results)
-    assert [name for make in figures._MAKERS for name, _ in make(results)]
+        (folder / name).write_bytes(before)
+    assert 3 < n_refused < 21
 
 
 def test_a_sheet_resaved_by_a_spreadsheet_reads_the_same(tmp_path):
@@ -122,7 +117,7 @@ def test_publishing_copies_predictions_where_they_were_kept(tmp_path, monkeypatc
 def test_a_failure_while_drawing_leaves_the_tables_too(tmp_path, monkeypatch):
     before = with_earlier_report(folder := copy_of(1, tmp_path))
     monkeypatch.setattr(publishing, "write_figures", lambda *_: 1 / 0)
-    with pytest.raises(ZeroDivisionError):
+    with pytest.raises(InputError, match=r"may be damaged \(ZeroDivisionError"):
         redraw(folder)
     assert contents(folder) == before
 

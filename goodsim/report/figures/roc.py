@@ -8,9 +8,8 @@ from matplotlib.figure import Figure
 
 from goodsim.report.figures.footer import add_footer
 from goodsim.report.figures.style import dashes, legend_keys, method_colour, new_figure, plain
-from goodsim.report.reading.predictions import RUN
 from goodsim.report.results import Results
-from goodsim.report.statistics.scores import by_method, predictions_of
+from goodsim.report.statistics.scores import RUN, by_method, predictions_of
 from goodsim.support.arrays import Bools, Floats
 from goodsim.support.spreadsheets import as_text
 

@@ -13,7 +13,6 @@ import pandas as pd
 
 from goodsim.protocol.records import unpack_bits
 from goodsim.report.reading.metrics import ACCURACY, Metric
-from goodsim.report.reading.predictions import RUN
 from goodsim.report.results import Results
 from goodsim.report.statistics import intervals
 
@@ -22,6 +21,7 @@ VALIDATED = "validated"
 _GUESSERS = ("sklearn.dummy:DummyClassifier", "sklearn.dummy:DummyRegressor")
 RBF_SVM, RBF_SVR = "goodsim.classifiers.svm:RbfSVM", "goodsim.regressors.rivals:RbfSVR"
 _NO_INTERVAL = (nan, nan)
+RUN = ["dataset", "method", "classifier", "seed"]
 READINGS = ("observations", "copies")
 
 
