@@ -15,6 +15,7 @@ from goodsim.support.errors import InputError
 _MODEL_FILE = "best.model"
 _NOT_FOR_FIT = ("files", "out", "method", "returns", "skip", "splits", "cores", "time_limit", "folds", "stratify")
 _OF_THE_SPLIT = ("folds", "stratify", "groups", "independent_rows")
+_FOR_RARE = ["balanced_accuracy", "roc_auc"]
 _MOST_KEPT_ROWS = 50_000  # predictions.csv has a line for each test row, method and split
 
 
@@ -32,17 +33,20 @@ def compare(
         float | None, typer.Option(min=0.001, help="Seconds that a method may take on one split. By default, any.")
     ] = None,
     metric: options.Metrics = None,
+    class_weight: options.ClassWeight = None,
     folds: Annotated[int | None, typer.Option(min=2, help="Cross-validate. Each fold is one of the splits.")] = None,
     stratify: Annotated[bool, typer.Option("--stratify", help="Keep the classes' shares in every split.")] = False,
     returns: options.Returns = None,
 ) -> None:
     """Run suitable methods and baselines on your data, and say which is best and how to fit it."""
-    from goodsim.cli.methods import method_entries, methods_of, slowness_notices
+    from goodsim.cli.methods import class_weight_given, method_entries, methods_of, slowness_notices, with_class_weight
     from goodsim.cli.studies import EXPERIMENT, from_anywhere, write_comparison
     from goodsim.cli.workflow import run_with_bar
+    from goodsim.data.formats.table import quoted
     from goodsim.planning.config import suggestion
     from goodsim.protocol.method import Method
     from goodsim.protocol.suitability import method_for, scores_for
+    from goodsim.protocol.thresholds import is_tuned, rare_class
     from goodsim.report.results import Results
     from goodsim.report.verdict import n_candidates, usual_classifier, verdict
 
@@ -54,15 +58,29 @@ def compare(
     if ":" in entry.get("task", ""):
         entry["task"] = from_anywhere(entry["task"])
     data = options.read_data(entry)
+    weights = class_weight_given(class_weight, data)
+    if (rare := rare_class(data)) is not None:
+        entry["split"] = split | {"stratify": True}
+        lead = ", and balanced accuracy leads, as accuracy would hardly notice it. --metric changes that" * (
+            not metrics
+        )
+        notify([f"the class {quoted(str(rare))} is rare, so every split keeps its share{lead}."])
+        metric = metric or _FOR_RARE
+        metrics = metrics or _FOR_RARE
+    if metrics and is_tuned(metrics[0], data):  # the verdict asks this one whether any method beats chance
+        metrics = list(dict.fromkeys([*metrics, "balanced_accuracy"]))
     usual = methods_of(data.schema.kind, task.answers)
-    names = [*usual.compared, *(method or [])]
+    names = [*usual.compared, *data.kind.also_compared(data.X), *(method or [])]
     for name in skip or []:
         if name not in names:
             raise InputError(f'--skip: "{name}" is not among the methods. {suggestion(name, names)}')
     undeclared = method_entries(
         [name for name in names if name not in (skip or [])], data.schema.kind, len(data.y), configfile
     )
-    methods = options.with_returns(undeclared, returns)
+    declared = options.with_returns(undeclared, returns)
+    methods = {name: with_class_weight(one, weights) for name, one in declared.items()}
+    if weights and (plain := [name for name, one in methods.items() if not one.get("class_weight")]):
+        notify([f"--class-weight is not taken by {', '.join(plain)}."])
     for name in methods if method else ():
         method_for(task, name, Method.model_validate(methods[name]))
     entry["kind"] = from_anywhere(data.schema.kind)
@@ -94,7 +112,8 @@ def compare(
         chosen = methods[best.method]
         name = best.method if best.method in names else chosen["estimator"]
         flags = {"method": name, "classifier": usual_classifier(best), "out": out / _MODEL_FILE}
-        flags["returns"] = returns if chosen != undeclared[best.method] else None
+        flags["returns"] = returns if declared[best.method] != undeclared[best.method] else None
+        flags |= {"metric": metric, "class_weight": class_weight if chosen.get("class_weight") else None}
         # The pick has seen the rows that `fit` will hold out, so its certificate must hold for every candidate.
         flags["picked_from"] = count if (count := n_candidates(results, dataset)) > 1 else None
         print(f"To fit the best method and save it:\n{_fit_command(context, files, flags)}")

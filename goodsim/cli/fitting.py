@@ -24,8 +24,9 @@ def fit(
     ] = None,
     configfile: options.Configfile = None,
     test: Annotated[
-        float, typer.Option(help="The share of rows held out. With 0, all rows train and there is no certificate.")
-    ] = 0.3,
+        float | None,
+        typer.Option(help="The share of rows held out: by default 0.3, up to 10,000 rows. With 0, no certificate."),
+    ] = None,
     delta: Annotated[float, typer.Option(help="The probability that the certificate fails.")] = 0.05,
     seed: Annotated[int, typer.Option(min=0, max=2**32 - 1, help="Of the split.")] = 0,
     picked_from: Annotated[
@@ -34,9 +35,13 @@ def fit(
     ] = 1,
     returns: options.Returns = None,
     metric: options.Metrics = None,
+    class_weight: options.ClassWeight = None,
+    threshold: Annotated[
+        float | None, typer.Option(help="Predict the positive class from this probability on (or score, if none).")
+    ] = None,
 ) -> None:
     """Tune and save a model, and print its held-out score and certificate."""
-    from goodsim.cli.methods import method_entries, methods_of, slowness_notices
+    from goodsim.cli.methods import class_weight_given, method_entries, methods_of, slowness_notices, with_class_weight
     from goodsim.models.explaining import contents, describe_quality
     from goodsim.models.fitting import count_fits, fit_model
     from goodsim.models.storage import is_model_file, save_model
@@ -44,6 +49,7 @@ def fit(
     from goodsim.protocol.method import Method
     from goodsim.protocol.parts import PLAIN
     from goodsim.protocol.suitability import method_for, scores_for
+    from goodsim.protocol.thresholds import is_tuned
     from goodsim.support.faults import suggestion
 
     given, task = context.params, options.task_given(context.params)
@@ -56,11 +62,15 @@ def fit(
     kind = data.schema.kind
     name = method or getattr(methods_of(kind, task.answers), "similarity" if classifier else "default")
     (entry,) = options.with_returns(method_entries([name], kind, len(data.y), configfile), returns).values()
+    entry = with_class_weight(entry, class_weight_given(class_weight, data))
+    if class_weight and not entry.get("class_weight"):
+        raise InputError(f'--class-weight: "{name}" takes none. Leave it out, or try --metric balanced_accuracy.')
     notify(slowness_notices({name: entry}, kind, len(data.y)))
     chosen = method_for(task, name, Method.model_validate(entry | ({"classifiers": classifier} if classifier else {})))
     if classifier and predictor_names(chosen) == [PLAIN]:
         notify([f'"{name}" is a {task.role} itself, so --classifier is not used.'])
-    with progress_bar("Tuning", count_fits(chosen, kind)) as update:
+    n_fits = count_fits(chosen, kind, tunes_threshold=is_tuned(metric[0] if metric else None, data))
+    with progress_bar("Tuning", n_fits) as update:
         model = fit_model(
             data,
             name,
@@ -71,6 +81,7 @@ def fit(
             picked_from=picked_from,
             independent_rows=given["independent_rows"],
             metrics=metric or (),
+            threshold=threshold,
             on_progress=lambda fits: update(completed=fits),
             on_notice=lambda notice: notify([notice]),
         )

@@ -1,14 +1,21 @@
 """Methods for a user's data: named in a config, given by import string, or chosen to suit its kind."""
 
+import re
 from pathlib import Path
 from typing import Any
 
 from goodsim.cli.configs import read_config
+from goodsim.data.examples import Examples
+from goodsim.data.formats.table import quoted
 from goodsim.data.kinds import Methods, kind_named
+from goodsim.data.tasks.classification import class_called
 from goodsim.planning.config import parse_config, suggestion
 from goodsim.planning.overlay import overlaid, shipped_config
+from goodsim.protocol.estimators import takes_class_weight
 from goodsim.protocol.method import Method
 from goodsim.support.errors import InputError
+
+_WEIGHT = re.compile(r"(.+)[=:]\s*(\d*\.?\d+(?:[eE][-+]?\d{1,2})?)")
 
 
 def methods_of(kind: str, answers: str) -> Methods:
@@ -45,6 +52,33 @@ def method_entries(names: list[str], kind: str, n_rows: int, configfile: Path | 
         most = _most_landmarks(kind, n_rows)
         entries[key] = (_with_few_landmarks(entry, most) if most else entry) | {"kinds": [kind]}
     return entries
+
+
+def class_weight_given(texts: list[str] | None, data: Examples) -> str | dict[str, float] | None:
+    """What `--class-weight` amounts to in a config."""
+    if not texts:
+        return None
+    data.task.require_classes(f"--class-weight: {data.task} has no classes to weigh. Leave it out.")
+    if [text.strip().lower() for text in texts] == ["balanced"]:
+        return "balanced"
+    classes = data.task.classes(data.y)
+    weights = dict.fromkeys(map(str, classes), 1.0)
+    for text in texts:
+        # A label may itself hold a comma or an equals sign, as ">=50,000" does.
+        for part in [text] if text.rpartition("=")[0] in weights else text.split(","):
+            if not (found := _WEIGHT.fullmatch(part.strip())) or not float(found[2]):
+                raise InputError(f"--class-weight: {quoted(text)} is unclear. Give balanced, or CLASS=WEIGHT above 0.")
+            weights[str(class_called("--class-weight", found[1].strip(), classes))] = float(found[2])
+    return weights
+
+
+def with_class_weight(entry: dict[str, Any], weights: Any) -> dict[str, Any]:
+    """The same method with these weights, if it takes any. So too the rival that sets its budget."""
+    if not weights or not takes_class_weight(Method.model_validate(entry)):
+        return entry
+    budget = entry.get("budget")
+    rival = {"budget": budget | {"of": with_class_weight(budget["of"], weights)}} if budget else {}
+    return entry | {"class_weight": weights} | rival
 
 
 def slowness_notices(entries: dict[str, Any], kind: str, n_rows: int) -> list[str]:

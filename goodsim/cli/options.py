@@ -32,7 +32,14 @@ Files = Annotated[list[Path], typer.Argument(help="A table, or one file for each
 Configfile = Annotated[Path | None, typer.Option(help="A config that defines further methods, with their grids.")]
 Returns = Annotated[str | None, typer.Option(help="What your function of two items gives: distance or similarity.")]
 Metrics = Annotated[
-    list[str] | None, typer.Option(help="A scorer of scikit-learn. Repeatable; the first chooses parameters.")
+    list[str] | None,
+    typer.Option(
+        help="A scorer of scikit-learn. Repeatable; the first chooses parameters. "
+        "On two classes, balanced_accuracy, f1 and recall also tune a threshold."
+    ),
+]
+ClassWeight = Annotated[
+    list[str] | None, typer.Option(help="balanced, or a class's weight in training, as in fraud=10. Repeatable.")
 ]
 _Text, _Texts = str | None, list[str] | None
 # Groups of flags, which a command gets from `with_flags`.

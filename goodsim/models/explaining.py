@@ -8,13 +8,14 @@ from typing import Any
 import numpy as np
 
 from goodsim.data.columns.encoding import ColumnEncoder
-from goodsim.data.formats.table import Table, listed, printable
+from goodsim.data.formats.table import Table, listed, printable, quoted
 from goodsim.data.schema import Schema
 from goodsim.explanations import Explainable, Legend
 from goodsim.models.model import Model
 from goodsim.models.quality import chance_warning, held_out_lines
 from goodsim.protocol.feature_map import FeatureMap
 from goodsim.protocol.parts import PLAIN
+from goodsim.protocol.thresholds import evidence_name
 
 
 def describe_quality(model: Model) -> Iterator[str]:
@@ -29,6 +30,10 @@ def describe_quality(model: Model) -> Iterator[str]:
         yield printable(f"Alignment scores: {scores}")
     if summary.classifier in ("linear", "landmarks"):
         yield f"{'Prototypes' if summary.classifier == 'linear' else 'Landmarks'}: {len(summary.prototypes)}"
+    if cut := summary.threshold:
+        origin = f"tuned for {cut.metric} on validation rows" if cut.metric else "as given"
+        rule = f"{quoted(cut.positive)} if its {evidence_name(model.classifier)} is at least {cut.value}"
+        yield printable(f"Threshold: {rule} ({origin})")
     yield from held_out_lines(summary)
     if not summary.converged:
         yield "Warning: a solver stopped before it converged. Any score and certificate above still hold."

@@ -3,12 +3,13 @@
 import math
 import traceback
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from goodsim.data.formats.table import listed
+from goodsim.data.formats.table import listed, quoted
 from goodsim.data.kinds import kind_named
 from goodsim.data.labelled import Labelled
 from goodsim.data.spec import SplitPolicy
@@ -16,22 +17,30 @@ from goodsim.landmarks.base import LandmarkModel
 from goodsim.models import quality
 from goodsim.models.assembling import assembled
 from goodsim.models.model import Measure, Model, Summary
+from goodsim.protocol import thresholds
 from goodsim.protocol.choice import TunedPipeline
 from goodsim.protocol.estimators import build, predictor_names
 from goodsim.protocol.method import Method
 from goodsim.protocol.parts import RAW
 from goodsim.protocol.preparation import TrainingRows, prepare
 from goodsim.protocol.scores import scores_named
-from goodsim.protocol.scoring import Scores, score, worse_of
+from goodsim.protocol.scoring import Scores, measured, score, worse_of
 from goodsim.protocol.search import search
 from goodsim.protocol.splitting.splits import independent, make_split
 from goodsim.support.errors import InputError
 from goodsim.support.validation import require_probabilities
 
+HELD_OUT_SHARE = 0.3
+#: With so many, a 95% certificate is within a point of the held-out error.
+MOST_HELD_OUT = 10_000
 
-def count_fits(method: Method, kind: str) -> int:
+
+def count_fits(method: Method, kind: str, *, tunes_threshold: bool = False) -> int:
+    """The most that there can be."""
     candidates = len(method.points()) * (len(method.spaces) if kind_named(kind).has_spaces else 1)
     candidates += len(method.refinements(method.points()[0]))
+    if tunes_threshold:
+        return candidates * (method.inner_folds or thresholds.N_FOLDS) + 1
     return 1 if candidates == 1 and not method.validate_alone else candidates * (method.inner_folds or 1) + 1
 
 
@@ -40,7 +49,7 @@ def fit_model(
     name: str,
     method: Method,
     *,
-    test: float = 0.3,
+    test: float | None = None,
     delta: float = 0.05,
     seed: int = 0,
     picked_from: int = 1,
@@ -48,13 +57,19 @@ def fit_model(
     on_notice: Callable[[str], None] = lambda notice: None,
     on_progress: Callable[[float], None] = lambda fits: None,
     metrics: Sequence[str] = (),
+    threshold: float | None = None,
 ) -> Model:
     """The method's first classifier, fitted on all rows but the data's test file, or else a random share `test`.
 
     The first of `metrics` chooses parameters. If the method was `picked_from` several candidates by its results on
-    these rows, each gets an equal share of δ, so that the certificate holds whichever won.
+    these rows, each gets an equal share of δ, so that the certificate holds whichever won. A `threshold` takes
+    the place of the model's own, or of the tuned one.
     """
     require_probabilities(delta=delta, **({"test": test} if test else {}))
+    if threshold is not None and (data.positive is None or not math.isfinite(threshold)):
+        raise InputError("--threshold: it is a finite number, and decides between two classes. Leave it out.")
+    if test is None:
+        test = _default_share(data, independent_rows, on_notice)
     has_landmarks = learns_landmarks(method)
     classifier = "landmarks" if has_landmarks else predictor_names(method)[0]
     if has_landmarks and method.spaces != [RAW]:
@@ -72,17 +87,28 @@ def fit_model(
         prepared = prepare(data, split, seed)
         metric = metrics[0] if metrics else None
         pipeline = _searched(name, method, prepared.training, metric=metric, on_progress=on_progress)
+        if threshold is not None:
+            pipeline = _cut_at(threshold, name, pipeline, data.positive)
         tests = prepared.readings.values() or [prepared.test] * bool(len(split.test))
         tested = [score(pipeline, test, list(metrics) or [task.default_metric]) for test in tests]
     for fault in dict.fromkeys(fault for scores in tested for fault in scores.faults):
         on_notice(fault)
     choice, answers = pipeline.choice_, [scores.answers.predicted.ravel() for scores in tested]
     task.require_answers(name, choice.model, np.concatenate(answers or [data.y[:0]]))
+    is_tilted = bool(choice.threshold or method.class_weight)
+    if (rare := thresholds.rare_class(data)) is not None and not (is_tilted or metrics):
+        flag = "--class-weight balanced" if data.positive is None else "--metric balanced_accuracy"
+        on_notice(f"the class {quoted(str(rare))} is rare, so accuracy says little of it. To find more, pass {flag}.")
     if answers and len(set(answers[0].tolist())) == 1 < len(set(data.y[split.samples[0].rows].tolist())):
         answer = task.shown_target(answers[0][0])
-        on_notice(f"the model answers {answer} for every held-out row, so it has learnt nothing.")
-    samples = list(zip(split.samples, answers, strict=False))
-    findings, guess = quality.judged(data, rows, samples, delta / picked_from if certifies else None, seed)
+        verdict = ", so it has learnt nothing" * (rare is None and threshold is None)  # else it may still rank well
+        on_notice(f"the model answers {answer} for every held-out row{verdict}.")
+    samples = [(sample, scores.answers) for sample, scores in zip(split.samples, tested, strict=False)]
+    risk, further = delta / picked_from if certifies else None, [one for one in task.also_shown if one not in metrics]
+    with threadpool_limits(1):
+        findings, guess = quality.judged(data, rows, samples, risk, seed, is_tilted=is_tilted)
+        for scores, held in zip(tested, tests, strict=True):
+            scores.update(measured(scores.answers, held, further))
     summary = Summary(
         task_name=data.task_name,
         method=name,
@@ -94,10 +120,32 @@ def fit_model(
         converged=choice.has_converged,
         prototypes=[],
         findings=findings,
-        measures=_measures(metrics, tested, task.measure),
+        measures=_measures([*metrics, *further], tested, task.measure),
         guess=guess,
+        positive=None if data.positive is None else str(data.positive),
+        threshold=choice.threshold,
     )
     return assembled(pipeline, data, rows, summary)
+
+
+def _default_share(data: Labelled, independent_rows: bool, on_notice: Callable[[str], None]) -> float:
+    """A certificate counts a group or a set of copies once, and rows in proportion to their weights."""
+    if data.n_given_test:
+        return HELD_OUT_SHARE
+    units = [data.groups, None if independent_rows else data.copies]
+    n_counted = float(min((int(one.max()) + 1 for one in units if one is not None), default=len(data.y)))
+    n_counted *= 1 if data.weights is None else data.weights.mean() / data.weights.max()
+    if (share := MOST_HELD_OUT / n_counted) < HELD_OUT_SHARE:
+        on_notice(f"{100 * share:.3g}% of the rows are held out, enough for a tight certificate. --test changes that.")
+    return min(float(share), HELD_OUT_SHARE)
+
+
+def _cut_at(value: float, name: str, pipeline: TunedPipeline, positive: Any) -> TunedPipeline:
+    if (evidence := thresholds.evidence_name(pipeline.choice_.model)) is None:
+        raise InputError(f"--threshold: {name} gives no probabilities or scores. Leave it out.")
+    if evidence == "probability" and not 0 < value < 1:
+        raise InputError(f"--threshold: {name} gives probabilities, and {value:g} is not between 0 and 1. Change it.")
+    return replace(pipeline.choice_, threshold=thresholds.Threshold(positive=str(positive), value=value)).pipeline()
 
 
 def _measures(metrics: Sequence[str], tested: list[Scores], leading: str) -> list[Measure]:

@@ -17,12 +17,23 @@ from goodsim.data.schema import Schema
 from goodsim.data.spec import Reading
 from goodsim.data.tasks import Task, task_named, widest
 from goodsim.explanations import Prototype
+from goodsim.protocol.thresholds import Threshold, deciding
 from goodsim.support.arrays import Floats, row_blocks
 from goodsim.support.errors import InputError
 from goodsim.support.model import Strict
 
 ROWS_AT_ONCE = 2000
 Size = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+
+
+class Bin(Strict):
+    """Held-out rows whose probability of the positive class, or else of the likeliest, is from `low` to 0.1 more."""
+
+    low: Size
+    n_rows: Size
+    #: How many the probabilities promise to be of that class, and how many are.
+    n_expected: Size
+    n_found: Size
 
 
 class Finding(Strict):
@@ -35,10 +46,14 @@ class Finding(Strict):
     guess_loss: Size
     bound: Size | None
     is_like_chance: bool
+    #: Rows by true class and then by answer, without zeros. Here and in a `Bin`, rows count by weights of mean 1.
+    confusion: dict[str, dict[str, Size]] = {}
+    #: Empty if the model gives no probabilities.
+    calibration: list[Bin] = []
 
 
 class Measure(Strict):
-    """A further score that the user asked for, on the held-out rows."""
+    """A further score on the held-out rows."""
 
     label: str
     value: float
@@ -64,6 +79,9 @@ class Summary(Strict):
     measures: list[Measure] = []
     #: What the baseline always answers.
     guess: str | None = None
+    #: Of two classes, the one that the calibration is about.
+    positive: str | None = None
+    threshold: Threshold | None = None
 
     @property
     def task(self) -> Task:
@@ -132,8 +150,9 @@ class Model:
     def predict(self, X: Any, on_rows: Callable[[int], None] = lambda count: None) -> np.ndarray:
         """A label or number for each row of a data frame with the user's columns, or of what `schema.encode` gave."""
         labels: list[np.ndarray] = []
+        classifier = deciding(self.classifier, self.summary.threshold)
         for rows in self.blocks(X):
-            labels.append(np.ravel(self.classifier.predict(rows)))
+            labels.append(np.ravel(classifier.predict(rows)))
             on_rows(len(labels[-1]))
         return np.concatenate(labels)
 

@@ -1,19 +1,22 @@
 """How a fitted model did on its held-out rows, in figures and in words."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
 from scipy import special
 
 from goodsim.data.examples import Examples
-from goodsim.data.formats.table import printable
-from goodsim.models.model import Finding, Summary
+from goodsim.data.formats.table import printable, quoted
+from goodsim.models.model import Bin, Finding, Summary
+from goodsim.protocol.answers import Answers
 from goodsim.protocol.splitting.repeats import Sample
 from goodsim.support.arrays import Floats, Ints
 from goodsim.support.figures import figure
 
 _LEVEL = 0.05
+_N_BINS, _MOST_CLASSES = 10, 10
 _CONDITIONS = {
     "independent": "if rows are independent draws",
     "unchecked": "if rows are independent draws and none repeats another",
@@ -24,19 +27,32 @@ _EITHER = "if rows are independent draws, or copies of such draws"
 
 
 def judged(
-    examples: Examples, training: Ints, tested: list[tuple[Sample, np.ndarray]], delta: float | None, seed: int
+    examples: Examples,
+    training: Ints,
+    tested: list[tuple[Sample, Answers]],
+    delta: float | None,
+    seed: int,
+    *,
+    is_tilted: bool = False,
 ) -> tuple[list[Finding], str]:
-    """What each sample's predictions show, and the baseline's answer. With no `delta`, nothing is certified."""
+    """What each sample's predictions show, and the baseline's answer. With no `delta`, nothing is certified.
+
+    A model that `is_tilted` towards a class gives up accuracy for it, so it may beat chance with classes counted alike.
+    """
     task, weights = examples.task, np.ones(len(examples.y)) if examples.weights is None else examples.weights
     guess = task.guess(examples.y[training], weights[training])
     # Rows that are kept in proportion to their weights are independent draws from what the weights describe.
     luck = np.random.RandomState([int.from_bytes(b"kept"), seed]).random_sample(len(weights))
     is_kept, findings = luck < weights / weights.max(), []
-    for sample, predicted in tested:
-        truth, own = examples.y[sample.rows], weights[sample.rows]
+    for sample, answers in tested:
+        truth, own, predicted = examples.y[sample.rows], weights[sample.rows], answers.predicted.ravel()
         losses = task.losses(truth, predicted)
         counted = np.append(losses[is_kept[sample.rows]], [task.worst_loss] * sample.n_kept_in_training)
         gains = own * (task.losses(truth, np.array([task.guess(truth, own)])) - losses)
+        is_ahead, has_classes = _is_clearly_positive(gains), bool(task.classes(truth))
+        if is_tilted and not is_ahead:
+            strata = task.strata(truth)
+            is_ahead = _is_clearly_positive(gains / np.bincount(strata, own)[strata])
         findings.append(
             Finding(
                 reading=sample.reading,
@@ -45,10 +61,34 @@ def judged(
                 guess_loss=float(np.average(task.losses(truth, np.array([guess])), weights=own)),
                 bound=None if delta is None else task.bound(counted, delta),
                 # A fixed answer is perfect where all targets are equal, and so may the model be.
-                is_like_chance=(len(set(truth.tolist())) > 1 or bool(losses.any())) and not _is_clearly_positive(gains),
+                is_like_chance=(len(set(truth.tolist())) > 1 or bool(losses.any())) and not is_ahead,
+                confusion=_confusion(truth, predicted, own / own.mean()) if has_classes else {},
+                calibration=_calibration(truth, answers, own / own.mean()) if has_classes else [],
             )
         )
     return findings, str(guess)
+
+
+def _confusion(truth: np.ndarray, predicted: np.ndarray, weights: Floats) -> dict[str, dict[str, float]]:
+    """In sorted order, so that it tells nothing of the order of the rows."""
+    counts: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
+    for label, answer, weight in sorted(zip(map(str, truth), map(str, predicted), weights.tolist(), strict=True)):
+        counts[label][answer] += weight
+    return counts
+
+
+def _calibration(truth: np.ndarray, answers: Answers, weights: Floats) -> list[Bin]:
+    if (found := answers.probabilities) is None or not (found >= 0).all():
+        return []
+    about = found.argmax(axis=1) if answers.positive is None else np.ones(len(truth), int)
+    chances, is_right = found[np.arange(len(truth)), about], answers.classes[about] == truth
+    bins = np.minimum(chances * _N_BINS, _N_BINS - 1).astype(int)
+    sums = np.array([np.bincount(bins, weights * values) for values in (1, chances, is_right)]).round(2)
+    return [
+        Bin(low=at / _N_BINS, n_rows=n_rows, n_expected=n_expected, n_found=n_found)
+        for at, (n_rows, n_expected, n_found) in enumerate(sums.T)
+        if n_rows
+    ]
 
 
 def _is_clearly_positive(gains: Floats) -> bool:
@@ -91,3 +131,24 @@ def held_out_lines(summary: Summary) -> Iterator[str]:
         value = f"{measure.value:.2%}" if measure.is_share else figure(measure.value)
         about = f' (the positive class is "{measure.positive}"; --positive changes it)' * (measure.positive is not None)
         yield printable(f"Held-out {measure.label}: {value}{about}")
+    yield from _class_lines(findings)
+
+
+def _class_lines(findings: list[Finding]) -> Iterator[str]:
+    """Each figure is the worse one of the findings."""
+    precisions: dict[str, list[float]] = defaultdict(list)
+    recalls: dict[str, list[float]] = defaultdict(list)
+    for confusion in (one.confusion for one in findings):
+        for label, answers in confusion.items():
+            recalls[label].append(answers.get(label, 0) / sum(answers.values()))
+        for label in {answer for answers in confusion.values() for answer in answers}:
+            said = sum(answers.get(label, 0) for answers in confusion.values())
+            precisions[label].append(confusion.get(label, {}).get(label, 0) / said)
+    labels = sorted(recalls.keys() | precisions.keys())
+    shown = sorted(sorted(labels, key=lambda label: min(recalls[label], default=1))[:_MOST_CLASSES])
+    for label in shown:
+        precision = f"precision {min(precisions[label]):.2%}" if precisions[label] else "never predicted"
+        recall = f"recall {min(recalls[label]):.2%}" if recalls[label] else "no held-out row"
+        yield printable(f"Class {quoted(label)}: {precision}, {recall}")
+    if len(labels) > len(shown):
+        yield f"Of the {len(labels)} classes, these have the lowest recall."

@@ -36,4 +36,9 @@ def why_column(model: Model, X: np.ndarray) -> list[str]:
         role = model.summary.task.role
         raise InputError(f"--why: a plain {role} gives no reasons. Fit a model with --classifier linear.")
     legend = legend_of(model)
-    return ["why", *(reason for rows in model.blocks(X) for reason in model.classifier.reasons(rows, legend))]
+    reasons = [reason for rows in model.blocks(X) for reason in model.classifier.reasons(rows, legend)]
+    if model.summary.threshold:  # a classifier's reasons are for its own answer
+        own = np.concatenate([model.classifier.predict(rows) for rows in model.blocks(X)])
+        for row in np.flatnonzero(own != model.predict(X)):
+            reasons[row] = f"the threshold decides; without it, {own[row]} ({reasons[row]})"
+    return ["why", *reasons]

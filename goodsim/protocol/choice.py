@@ -10,6 +10,7 @@ from sklearn.preprocessing import FunctionTransformer
 from goodsim.protocol.estimators import has_converged
 from goodsim.protocol.predictors import Predictor
 from goodsim.protocol.rows import LearningRows
+from goodsim.protocol.thresholds import Threshold, deciding
 from goodsim.similarities.base import learns_from_labels
 from goodsim.support.arrays import Ints
 
@@ -30,6 +31,8 @@ class Choice:
     refitted: str = "nothing"
     #: The columns that the space knows, if it was fitted on rows that lack some categories of the training rows.
     columns: Ints | None = None
+    #: Where the pipeline cuts the model's scores, if not where the model itself does.
+    threshold: Threshold | None = None
 
     @property
     def n_landmarks(self) -> int | None:
@@ -48,7 +51,8 @@ class Choice:
 
     @property
     def parameters(self) -> dict[str, Any]:
-        return {"space": self.space, **self.point, **self.predictor.parameters(self.model)}
+        cut = {"threshold": self.threshold.value} if self.threshold else {}
+        return {"space": self.space, **self.point, **self.predictor.parameters(self.model), **cut}
 
     @property
     def has_converged(self) -> bool:
@@ -61,7 +65,7 @@ class Choice:
         return steps
 
     def pipeline(self) -> "TunedPipeline":
-        pipeline = TunedPipeline([*self.transformers(), ("model", self.model)])
+        pipeline = TunedPipeline([*self.transformers(), ("model", deciding(self.model, self.threshold))])
         pipeline.choice_ = self
         return pipeline
 

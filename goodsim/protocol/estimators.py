@@ -84,6 +84,12 @@ def predictor_names(method: Method) -> list[str]:
     return [PLAIN] if is_plain else list(map(short_name, method.classifiers))
 
 
+def takes_class_weight(method: Method) -> bool:
+    return (
+        predictor_names(method) != [PLAIN] or "class_weight" in inspect.signature(resolve(method.estimator)).parameters
+    )
+
+
 def convergence_of(estimator: Any) -> Convergence | None:
     return getattr(estimator, "convergence_", None)
 

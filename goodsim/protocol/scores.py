@@ -127,7 +127,7 @@ class RocAuc(Score):
     is_share = True
 
     def __call__(self, answers: Answers, y: np.ndarray, sample_weight: Floats | None = None) -> float:
-        if answers.scores is None:
+        if answers.scores is None or not np.isfinite(answers.scores).all():
             raise UndefinedScoreError("the model gives no score for each class")
         classes, scores = answers.classes, answers.scores
         columns = [(classes[1], scores)] if scores.ndim == 1 else zip(classes, scores.T, strict=True)

@@ -24,7 +24,11 @@ class Scores(dict[str, float]):
 
 def score(pipeline: Pipeline, rows: Rows, metrics: Iterable[str] = ("accuracy",)) -> Scores:
     X, seconds = rows.through([step for _, step in pipeline.steps[:-1]])
-    found = Scores(Answers(pipeline[-1], X, seconds, rows.positive))
+    return measured(Answers(pipeline[-1], X, seconds, rows.positive), rows, metrics)
+
+
+def measured(answers: Answers, rows: Rows, metrics: Iterable[str]) -> Scores:
+    found = Scores(answers)
     for metric in scores_named(metrics):
         if metric.uses_positive:
             found.positive = rows.positive

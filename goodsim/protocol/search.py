@@ -1,6 +1,7 @@
 """Choose a method's parameters on validation rows, and fit the chosen model. No test row reaches this file."""
 
 import math
+import re
 import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator
@@ -11,6 +12,7 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import has_fit_parameter
 
+from goodsim.protocol import thresholds
 from goodsim.protocol.answers import Answers
 from goodsim.protocol.choice import Choice, TunedPipeline
 from goodsim.protocol.estimators import build, has_converged, predictor_names
@@ -27,6 +29,7 @@ from goodsim.similarities.base import learns_from_labels
 from goodsim.support.errors import InputError
 from goodsim.support.parts import short_name
 from goodsim.support.reuse import shared_work
+from goodsim.support.weights import row_weights
 
 
 def search(method: Method, training: TrainingRows, **options: Any) -> TunedPipeline:
@@ -57,6 +60,7 @@ class Search:
         self._task = self.training.examples.task
         require_suitable(self._task, self.method.estimator, self.method)
         self._score = score_named(self.metric or self._task.default_metric)
+        self._tunes_threshold = thresholds.is_tuned(self.metric, self.training.examples)
         self._spaces = self.method.spaces if self.training.examples.kind.has_spaces else [RAW]
         self._is_plain = predictor_names(self.method) == [PLAIN]
         self._predictors: dict[str, type[Predictor]] = {PLAIN: Plain}
@@ -71,10 +75,10 @@ class Search:
         self._budget = self._rivals_share()
         self.rival_seconds = time.process_time() - started
         final = self._for_roles(self.training.final)
-        has_choice = self.method.refine or len(self.method.points()) * len(self._spaces) > 1
+        has_choice = self._tunes_threshold or self.method.refine or len(self.method.points()) * len(self._spaces) > 1
         if self._is_plain and not self.method.validate_alone and not has_choice:
             return {PLAIN: self._fitted_once(final).pipeline()}
-        whole = self.training.folds(self.method.inner_folds)
+        whole = self.training.folds(self._n_folds())
         is_refitted = self.training.final is not self.training.tuning
         folds = [(fold if is_refitted else final).head(self.method.tuning_rows) for fold in whole]
         for fold in folds:
@@ -97,6 +101,13 @@ class Search:
                 if is_refitted and selections[name].n_offered > 1:
                     chosen[name] = self._unless_collapsed(name, choice, chosen[name], whole[0])
         return {name: choice.pipeline() for name, choice in chosen.items()}
+
+    def _n_folds(self) -> int | None:
+        given, rows = self.method.inner_folds or self.training.policy.inner_folds, self.training.validation
+        if given or not self._tunes_threshold:
+            return given
+        fewest = np.bincount(rows.y == rows.positive, minlength=2).min()
+        return thresholds.N_FOLDS if fewest < thresholds.FEWEST_OF_A_CLASS else None
 
     def _fitted_once(self, final: LearningRows) -> Choice:
         (point,), (space,) = self.method.points(), self._spaces
@@ -144,10 +155,16 @@ class Search:
         ]
         similarity, record, stalled = None if self._is_plain else estimators[0], -math.inf, 0
         for models in zip(*paths, strict=False):
-            scores = [self._validate(model, fold.validation, space) for model, fold in zip(models, folds, strict=True)]
+            held, threshold = [fold.validation for fold in folds], None
+            if self._tunes_threshold:
+                threshold, *scores = thresholds.tuned(self._score.name, models, held, space)
+            else:
+                scores = [self._validate(model, rows, space) for model, rows in zip(models, held, strict=True)]
             defined = tuple(value for value in scores if not math.isnan(value))
             mean = self._task.rounded(math.fsum(defined) / len(defined)) if defined else math.nan
-            yield Choice(models[0], similarity, space, point, predictors[0], folds[0], defined, mean)
+            yield Choice(
+                models[0], similarity, space, point, predictors[0], folds[0], defined, mean, threshold=threshold
+            )
             if predictors[0].is_growing_slow(models[0]):
                 record, stalled = max(record, mean), 0 if mean > record else stalled + 1
             if stalled == self.method.patience:
@@ -215,13 +232,14 @@ class Search:
         rows = LearningRows.shared(fold.classifier.followed_by(fold.validation), fold.spaces)
         estimator = self._fit_estimator(chosen.point, space, rows) if self._is_plain else chosen.similarity
         kept = self._with_classifier(name, chosen, estimator, rows, "classifier")
-        is_better = self._validate(kept.model, fold.validation, space) > self._validate(refit.model, seen, space)
+        ours, theirs = (thresholds.deciding(one.model, one.threshold) for one in (kept, refit))
+        is_better = self._validate(ours, fold.validation, space) > self._validate(theirs, seen, space)
         return replace(kept, columns=columns) if is_better else refit
 
     def _fit_estimator(self, point: dict[str, Any], space: str, learning: LearningRows) -> Any:
         rows = learning.similarity
         if self._is_plain:
-            point = point | self.method.weights_for(rows.y)
+            point, rows = self._with_class_weights(point, rows)
             if self.method.budget:
                 point |= {"n_landmarks": max(1, math.floor(self._budget - learning.spaces.cost(space) + 1e-9))}
         estimator = build(self.method, point, self.training.seed, self.solver)
@@ -240,6 +258,19 @@ class Search:
         self._n_fits += 1
         self.on_progress(self._n_fits)
         return self._counted(estimator)
+
+    def _with_class_weights(self, point: dict[str, Any], rows: Rows) -> tuple[dict[str, Any], Rows]:
+        """A weight for each class goes to the rows if it can, since scikit-learn misreads labels in `class_weight`."""
+        given = self.method.weights_for(rows.y)
+        if not isinstance(named := given.get("class_weight"), dict):
+            return point | given, rows
+        estimator, (classes, codes) = build(self.method, point, 0), np.unique(rows.y, return_inverse=True)
+        weights = row_weights(estimator, classes, codes, named, rows.weights)
+        if Plain.takes_weights(estimator):
+            return point, replace(rows, weights=weights)
+        named = dict.fromkeys(classes.tolist(), 1.0) | named
+        numbered = {int(label): named[label] for label in named if re.fullmatch(r"[-+]?\d+", str(label))}
+        return point | {"class_weight": numbered | named}, rows  # it looks "1" up as 1
 
     def _predictor(self, name: str, space: str, learning: LearningRows) -> Predictor:
         left = self._budget - learning.spaces.cost(space)

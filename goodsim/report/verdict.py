@@ -68,7 +68,8 @@ def verdict(results: Results, dataset: str) -> tuple[Score | None, list[str]]:
 
 def _chance(results: Results, rivals: list[Score]) -> list[str]:
     """A line if no method is ahead of the baseline by more than its 95% interval."""
-    scores = [replace(one, metric=ACCURACY) if one.metric.column.startswith(_NOT_FOR_CHANCE) else one for one in rivals]
+    fair = next((metric for metric in results.metrics if metric.column == "balanced_accuracy"), ACCURACY)
+    scores = [replace(one, metric=fair) if one.metric.column.startswith(_NOT_FOR_CHANCE) else one for one in rivals]
     if (guess := next((score for score in scores if score.is_largest_class), None)) is None:
         return []
     leads = [difference(results, score, guess) for score in scores if not score.is_largest_class]

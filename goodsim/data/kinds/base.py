@@ -101,6 +101,10 @@ class Kind:
         """One item in a line of text."""
         return str(item)
 
+    def also_compared(self, X: np.ndarray) -> tuple[str, ...]:
+        """What `compare` runs on these very examples, beside the `methods`."""
+        return ()
+
     def made_up(self, X: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
         """Up to `count` examples that resemble X and are not in it. A saved model is tested on them when it opens."""
         return X[:0]

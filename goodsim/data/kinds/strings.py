@@ -11,7 +11,8 @@ from goodsim.data.columns.encoding import require_text
 from goodsim.data.formats.table import Column, Table
 from goodsim.data.kinds.base import Kind, Methods, first_item, is_row, items_in, median_length, unseen
 from goodsim.data.kinds.layout import Layout, Offer, own_items
-from goodsim.edit.corpus import MAX_LENGTH, normalised
+from goodsim.edit.corpus import MAX_LENGTH, Corpus, normalised
+from goodsim.edit.substitution import FOR_PROTEINS, scheme_for
 from goodsim.support.arrays import Ints
 from goodsim.support.errors import InputError, TooLargeError
 from goodsim.support.validation import as_items
@@ -38,6 +39,9 @@ class Strings(Kind):
 
     def check(self, owner: Any, X: Any, *, fitting: bool = False, sparse: bool = False) -> Any:
         return np.fromiter((_sequence(item, index) for index, item in enumerate(as_items(owner, X))), dtype=object)
+
+    def also_compared(self, X: np.ndarray) -> tuple[str, ...]:
+        return ("alignment",) * (scheme_for(Corpus(X)) == FOR_PROTEINS)
 
     def made_up(self, X: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
         symbols, length = "".join(X) or " ", median_length(X)

@@ -22,6 +22,8 @@ class Task:
 
     #: The score that chooses parameters unless the experiment names others. It is always recorded.
     default_metric: str
+    #: Further scores that `fit` always shows, if the model can give them.
+    also_shown: tuple[str, ...] = ()
     #: What its models answer with, "classes" or "numbers". Each kind of data has default methods for both.
     answers = "classes"
     #: What `linear` and `knn` stand for.
@@ -58,6 +60,9 @@ class Task:
     def classes(self, y: np.ndarray) -> list[Any]:
         """The classes among these targets, in order. Targets such as numbers have none."""
         return []
+
+    def rare_class(self, y: np.ndarray, weights: Floats | None) -> Any:
+        """A class so rare that the default metric hardly notices whether it is found, or None."""
 
     def strata(self, y: np.ndarray) -> Ints:
         """A number for each row. A stratified split keeps the share of each number."""

@@ -24,6 +24,7 @@ _INITIALS = ({"y", "n"}, {"t", "f"})
 _FEW_NUMBERS = 10
 _FEW_CLASSES = 20
 _MOST_NUMBERED = 30
+_RARE = 1 / 3  # of the mean size of a class
 _SAY_WHICH = (
     "To predict the numbers, pass --task regression (in a config, task: regression). "
     "If they are classes, pass --task classification (task: classification)."
@@ -32,6 +33,7 @@ _SAY_WHICH = (
 
 class Classification(Task):
     default_metric = "accuracy"
+    also_shown = ("roc_auc",)
     worst_loss = 1.0
     targets, measure = "classes", "accuracy"
 
@@ -87,6 +89,10 @@ class Classification(Task):
     def classes(self, y: np.ndarray) -> list[Any]:
         return np.unique(y).tolist()
 
+    def rare_class(self, y: np.ndarray, weights: Floats | None) -> Any:
+        sizes = np.bincount(self.strata(y), weights)
+        return self.classes(y)[sizes.argmin()] if sizes.min() < _RARE * sizes.mean() else None
+
     def strata(self, y: np.ndarray) -> Ints:
         return np.unique(y, return_inverse=True)[1]
 
@@ -100,7 +106,7 @@ class Classification(Task):
         order = natural_order(values)[::-1]
         classes, sizes = values[order].tolist(), np.bincount(codes, weights)[order]
         if named is not None:
-            return _called(named, classes)
+            return class_called("positive", named, classes)
         spellings = [identity(str(label), exact=False) for label in classes]
         affirming = {"y", "t"} if set(spellings) in _INITIALS else _YES
         return classes[min((0, 1), key=lambda at: (spellings[at] not in affirming, sizes[at]))]
@@ -161,13 +167,13 @@ def binomial_bound(n_errors: int, n: int, delta: float = 0.05) -> float:
     return 1.0 if n_errors == n else float(special.betainccinv(n_errors + 1, n - n_errors, delta))
 
 
-def _called(name: Any, classes: list[Any]) -> Any:
+def class_called(place: str, name: Any, classes: list[Any]) -> Any:
     for exact in (True, False):
         # YAML reads a bare yes or no as a bool.
         wanted = (_YES if name else _NO) if isinstance(name, bool) else {identity(str(name), exact)}
         if len(found := [label for label in classes if identity(str(label), exact) in wanted]) == 1:
             return found[0]
-    raise InputError(f"positive: {quoted(str(name))} is not a class. Give one of {listed(sorted(map(str, classes)))}.")
+    raise InputError(f"{place}: {quoted(str(name))} is not a class. Give one of {listed(sorted(map(str, classes)))}.")
 
 
 def _refuse_quantity(place: str, labels: np.ndarray) -> None:

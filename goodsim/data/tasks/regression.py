@@ -35,6 +35,7 @@ class Errors:
 
 class Regression(Task):
     default_metric = "neg_root_mean_squared_error"
+    also_shown = ("r2",)
     answers = "numbers"
     predictors = MappingProxyType(
         {
