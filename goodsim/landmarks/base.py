@@ -20,6 +20,7 @@ from goodsim.landmarks.goals import Goal
 from goodsim.landmarks.pieces.family import PieceFamily
 from goodsim.landmarks.progress import Progress, between, unwatched
 from goodsim.landmarks.search import Folds, Offer, choose_family
+from goodsim.landmarks.short.family import ShortFamily
 from goodsim.landmarks.wide.family import WideFamily
 from goodsim.support.arrays import Bools, Floats, Ints
 from goodsim.support.cores import using_cores
@@ -28,7 +29,7 @@ from goodsim.support.parts import Parts
 from goodsim.support.validation import require_choice, require_positive
 
 #: "auto" tunes all that take the kind of data, in this order. With given parameters, it is the first of those.
-FAMILIES: dict[str, type[Family]] = {"wide": WideFamily, "pieces": PieceFamily}
+FAMILIES: dict[str, type[Family]] = {"wide": WideFamily, "short": ShortFamily, "pieces": PieceFamily}
 LIGHTEST = 1e-12
 
 

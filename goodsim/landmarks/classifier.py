@@ -85,8 +85,8 @@ class LandmarkClassifier(Classifying):
     ridge : the penalty on the weights, as a multiple of `pull`. For pieces it is a multiple of 100, and `sharpness`,
         `pull` and `max_iter` play no part.
     max_iter : the most L-BFGS steps at the final `pull`. A few steps at each of some larger pulls come first.
-    family : the sort of landmark: "wide" for tables, "pieces" for the other kinds, or the import string of a `Family`
-        of your own. "auto" goes by the kind.
+    family : the sort of landmark: "wide" or "short" for tables, "pieces" for the other kinds, or the import string of
+        a `Family` of your own. "auto" is "wide" for tables. Of the above, short landmarks take only `n_landmarks`.
     kind : what X holds: "vectors" (a table), "strings" (or token lists), "trees" or "series". With "auto", a data
         frame, a 2-D array and a plain list of equally long rows are tables. Else the items decide: rows of text or
         whole numbers are token lists, and rows of floats and 2-D items are series.
@@ -97,6 +97,7 @@ class LandmarkClassifier(Classifying):
     Attributes
     ----------
     landmarks_ : landmarks × columns, in the units of X. They are learned points, and may lie outside the data.
+        For short landmarks, a list of their conditions in words.
         For other kinds, a list of pieces, each a `Motif`, `Subtree` or `Shapelet`, which prints readably.
     n_landmarks_ : their number: `n_landmarks`, or fewer if the rows or the useful pieces run out.
     family_, kind_ : the family that was fitted, and what X was taken for.
@@ -168,8 +169,8 @@ class LandmarkClassifierCV(Classifying):
     Parameters
     ----------
     n_landmarks : the most landmarks. With None, their number is chosen too: a smaller model is kept only if its
-        held-out loss is surely within 1% of the best.
-    teach : on tables of up to 4,000 rows, finish by imitating a blend of the search's models and a kernel ridge
+        held-out loss is surely within 0.5% of the best.
+    teach : on up to 4,000 rows, wide landmarks finish by imitating a blend of the search's models and a kernel ridge
         classifier, on the training rows and on made-up rows near them. The teacher is not kept.
     family, kind : the sort of landmark and what X holds, as in `LandmarkClassifier`. Here "auto" tries each family
         that takes the data, and keeps the most readable one whose held-out loss is within 1% of the best.
@@ -181,8 +182,8 @@ class LandmarkClassifierCV(Classifying):
 
     Attributes
     ----------
-    best_params_ : the chosen `family`, `n_landmarks` and `ridge`, for a `LandmarkClassifier`. Wide landmarks add
-        `sharpness`, `pull` and `max_iter`, and pieces add `both_strands`.
+    best_params_ : the chosen `family` and `n_landmarks`, for a `LandmarkClassifier`. Wide landmarks add `ridge`,
+        `sharpness`, `pull` and `max_iter`, and pieces add `ridge` and `both_strands`.
     cv_results_ : lists of the parameters tried, and of their "brier" loss on the held-out rows. Each size and sharpness
         is there with its best pull, and each number of pieces with its best ridge.
     taught_ : whether the model is the teacher's pupil.

@@ -18,8 +18,8 @@ from goodsim.support.errors import InputError
 
 MOST_LANDMARKS = 512
 _N_FOLDS, _ENOUGH_HELD_OUT, MOST_ROWS = 3, 1000, 20_000
-#: The share of the held-out loss that a smaller model, or a more readable family, may cost.
-PRICE = 0.01
+#: The share of the held-out loss that a more readable family may cost, and that a smaller model may.
+PRICE, SIZE_PRICE = 0.01, 0.005
 #: The standard errors in a one-sided bound of 95%.
 _SURELY = 1.645
 #: A value in more than this share of the rows is a common case, which new rows will have too.
@@ -129,7 +129,7 @@ def _standard_error(one: Candidate, other: Candidate) -> float:
 
 
 def choose_size(tried: Sequence[Tried], folds: Folds, ample: float = math.inf) -> Tried:
-    """The smallest model that surely costs at most `PRICE`, against the safe one. Settings have `n_landmarks`.
+    """The smallest model that surely costs at most `SIZE_PRICE`, against the safe one. Settings have `n_landmarks`.
 
     Too few landmarks lose far more than too many. So the safe model is the largest, up to `ample` landmarks, that the
     rows cannot tell from the best, or else the best itself.
@@ -144,7 +144,7 @@ def choose_size(tried: Sequence[Tried], folds: Folds, ample: float = math.inf) -
     best = best_of(enough)
     level = [one for one in enough if size(one) <= ample and cannot_tell(one, best, folds.goal)]
     safe = max([best, *level], key=lambda one: (size(one), -one.loss))
-    limit = best.loss + max(PRICE * best.loss, folds.goal.negligible)
+    limit = best.loss + max(SIZE_PRICE * best.loss, folds.goal.negligible)
     cheap = [one for one in enough if one.loss + _SURELY * _standard_error(one, safe) <= limit]
     return min([safe, *cheap], key=lambda one: (size(one), one.loss))
 

@@ -24,8 +24,8 @@ def chosen(losses, noise, n_classes=2, ample=np.inf):
 
 
 def test_a_smaller_model_must_surely_cost_little():
-    assert chosen({2: 0.31, 4: 0.302, 8: 0.3, 16: 0.3}, noise=1e-4) == 4
-    assert chosen({2: 0.31, 4: 0.305, 8: 0.3, 16: 0.3}, noise=1e-4) == 8
+    assert chosen({2: 0.31, 4: 0.301, 8: 0.3, 16: 0.3}, noise=1e-4) == 4
+    assert chosen({2: 0.31, 4: 0.302, 8: 0.3, 16: 0.3}, noise=1e-4) == 8
 
 
 def test_rows_that_cannot_tell_get_the_ample_model_unless_it_is_clearly_worse():

@@ -7,15 +7,19 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from goodsim.landmarks.family import Problem
 from goodsim.landmarks.goals import CLASSES, NUMBERS
+from goodsim.landmarks.progress import unwatched
 from goodsim.landmarks.search import Folds
 from goodsim.landmarks.short import growth
 from goodsim.landmarks.short.draft import Draft
-from goodsim.landmarks.short.growth import Growth, try_sizes
+from goodsim.landmarks.short.growth import Growth
 from goodsim.landmarks.short.lessons import Grid, Lessons
 from goodsim.landmarks.short.proposals import Proposer
+from goodsim.landmarks.short.terms import Term
+from goodsim.landmarks.short.tuning import SizeSearch
 
-IS_CATEGORY = np.array([False, False, True, False])
+TERMS = [Term("even"), Term("skewed"), Term("category", "abcde"), Term("gappy")]
 
 
 def table(n, seed=0):
@@ -39,7 +43,7 @@ def problem(n_outputs, n=300):
 
 def drafted(n_outputs):
     rows, targets, goal = problem(n_outputs)
-    lessons = Lessons.of(Grid.of(rows, IS_CATEGORY), rows, targets, goal)
+    lessons = Lessons.of(Grid.of(rows, TERMS), rows, targets, goal)
     draft, _ = Proposer(lessons, np.random.default_rng(0)).extended(Draft.empty(lessons), 5).refitted(lessons, 2)
     return rows, lessons, draft
 
@@ -83,7 +87,7 @@ def test_rounding_keeps_the_scores_of_the_draft(n_outputs):
 def test_a_planted_rule_is_found():
     rows = table(1500)
     labels = (rows[:, 0] > 60) & np.isin(rows[:, 2], [1, 3])
-    model, report = Growth(rows, IS_CATEGORY, np.eye(2)[labels.astype(int)], 0).model(1)
+    model, report = Growth(rows, TERMS, np.eye(2)[labels.astype(int)], 0).model(1)
     columns = model.columns[0].tolist()
     assert sorted(columns) == [-1, 0, 2]
     assert 50 < model.starts[0, columns.index(0)] < 61 < model.ends[0, columns.index(0)] + 1 < 70
@@ -93,7 +97,7 @@ def test_a_planted_rule_is_found():
 
 def test_a_gap_is_a_value_of_its_own():
     rows, new = table(400), table(200, seed=1)
-    model, _ = Growth(rows, IS_CATEGORY, np.eye(2)[np.isnan(rows[:, 3]).astype(int)], 0).model(1)
+    model, _ = Growth(rows, TERMS, np.eye(2)[np.isnan(rows[:, 3]).astype(int)], 0).model(1)
     assert model.scores(new).argmax(axis=1).tolist() == np.isnan(new[:, 3]).tolist()
 
 
@@ -101,19 +105,19 @@ def test_weights_decide_between_rows_that_disagree():
     rows = np.tile(table(200), (2, 1))
     high = rows[:, 0] > 50
     labels, weights = np.append(high[:200], ~high[200:]).astype(int), np.repeat([[1.8], [0.2]], 200, axis=0)
-    model, _ = Growth(rows, IS_CATEGORY, weights * np.eye(2)[labels], 0).model(1)
+    model, _ = Growth(rows, TERMS, weights * np.eye(2)[labels], 0).model(1)
     assert (model.scores(rows).argmax(axis=1) == high).mean() > 0.95
 
 
 @pytest.fixture(scope="module")
 def fitted():
     rows, targets, goal = problem(3)
-    return rows, Growth(rows, IS_CATEGORY, targets, 0, goal).model(6)[0]
+    return rows, Growth(rows, TERMS, targets, 0, goal).model(6)[0]
 
 
 def test_a_seed_fixes_the_model(fitted):
     rows, targets, goal = problem(3)
-    np.testing.assert_equal(astuple(Growth(rows, IS_CATEGORY, targets, 0, goal).model(6)[0]), astuple(fitted[1]))
+    np.testing.assert_equal(astuple(Growth(rows, TERMS, targets, 0, goal).model(6)[0]), astuple(fitted[1]))
 
 
 def test_a_landmark_speaks_for_one_class(fitted):
@@ -146,19 +150,28 @@ def test_arrays_that_do_not_fit_are_refused(fitted):
         model.scores(rows[:, :1])
 
 
+def searched(rows, targets, goal, most, rival=np.inf):
+    folds = Folds(rows, targets, [(np.arange(200), np.arange(200, 300))], goal)
+    return (
+        SizeSearch(Problem(rows, targets, goal, 0, {"n_landmarks": most}), folds, TERMS).offer(rival, unwatched).tried
+    )
+
+
 @pytest.mark.parametrize("n_outputs", [1, 3])
 def test_each_size_is_judged_on_rows_that_it_never_saw(n_outputs):
     rows, targets, goal = problem(n_outputs)
-    fit, held = np.arange(200), np.arange(200, 300)
-    trials = try_sizes(Folds(rows, targets, [(fit, held)], goal), IS_CATEGORY, 0, most=5)
-    assert [len(trial.models[0].weights) for trial in trials] == [trial.n_landmarks for trial in trials]
-    assert [trial.n_landmarks for trial in trials] == [1, 2, 3, 4, 5]
+    trials = searched(rows, targets, goal, 5)
+    assert [trial.settings.n_landmarks for trial in trials] == [1, 2, 3, 4, 5]
     assert trials[-1].loss < 0.7 * trials[0].loss
 
-    targets[held] = targets[held[::-1]]
-    again = try_sizes(Folds(rows, targets, [(fit, held)], goal), IS_CATEGORY, 0, most=5)
-    assert np.array_equal(again[-1].probabilities, trials[-1].probabilities)
-    assert again[-1].loss > trials[-1].loss
+    targets[200] = targets[200:][np.abs(targets[200:] - targets[200]).sum(axis=1).argmax()]
+    ratios = searched(rows, targets, goal, 5)[-1].losses / trials[-1].losses
+    assert ratios[1:] == pytest.approx(ratios[1], rel=1e-9)  # only the mean weight has changed for the others
+    assert ratios[0] > 2
+
+
+def test_the_search_gives_up_on_a_rival_that_is_out_of_reach():
+    assert searched(*problem(1), most=100, rival=1e-4)[-1].settings.n_landmarks == 20
 
 
 def test_a_large_table_is_searched_on_a_sample_and_refitted_on_more(monkeypatch):
@@ -167,7 +180,7 @@ def test_a_large_table_is_searched_on_a_sample_and_refitted_on_more(monkeypatch)
     losses = []
     for refitted in (60, 3000):
         monkeypatch.setattr(growth, "_REFITTED_ROWS", refitted)
-        model, _ = Growth(rows, IS_CATEGORY, targets, 0, goal).model(4)
+        model, _ = Growth(rows, TERMS, targets, 0, goal).model(4)
         losses.append(np.mean((model.scores(rows)[:, 0] - targets[:, 0] / targets.sum(axis=1)) ** 2))
     assert losses[1] < 0.9 * losses[0]
 
@@ -195,8 +208,8 @@ def test_awkward_tables_give_finite_scores(kinds, n, n_categories, n_outputs):
     rng = np.random.default_rng(n)
     x = rng.normal(size=n)
     columns = [AWKWARD[kind](x) for kind in kinds] + [rng.integers(-1, n_categories, n)] * bool(n_categories)
-    rows, is_category = np.column_stack(columns), np.arange(len(columns)) >= len(kinds)
+    rows, terms = np.column_stack(columns), [*map(Term, kinds), Term("category", range(200))][: len(columns)]
     targets = np.column_stack([x, 1 - x]) if n_outputs == 1 else np.eye(n_outputs)[(x > 0).astype(int)]
-    model, _ = Growth(rows, is_category, targets, 0, NUMBERS if n_outputs == 1 else CLASSES).model(3)
+    model, _ = Growth(rows, terms, targets, 0, NUMBERS if n_outputs == 1 else CLASSES).model(3)
     assert model.scores(rows).shape == (n, n_outputs)
     assert np.isfinite(model.scores(np.vstack([rows, np.full_like(rows[:1], np.nan)]))).all()

@@ -5,25 +5,25 @@ import math
 import re
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy.special import softmax
 
-from goodsim.landmarks.goals import CLASSES, NUMBERS
-from goodsim.landmarks.short.growth import Growth
 from goodsim.landmarks.short.model import ShortLandmarks
+from goodsim.landmarks.short.terms import Term
 from goodsim.landmarks.short.text import as_text, plain
 
 NAMES = ["age", "debt and fees", "dose", "town", "member"]
 CATEGORIES = [None, None, None, ["Ayr", 'the "old" one', "Ely, or missing", "Rye and Deal", "Łódź", "7"], [False, True]]
-IS_CATEGORY = np.array([labels is not None for labels in CATEGORIES])
+TERMS = list(map(Term, NAMES, CATEGORIES))
 
 QUOTED, NUMBER = r'"(?:[^"\\]|\\.)*"', r"[-+]?\d(?:[\d,]*\d)?(?:\.\d+)?(?:e[-+]\d+)?"
-NAME = rf"{QUOTED}|[\w.-]+"
+NAME = rf"(?:the (?:weekday|month) of )?(?:{QUOTED}|[\w.-]+)"
+VALUE = rf"\d{{4}}-\d\d-\d\d(?: [\d:]{{8}})?|{NUMBER}"
 CONDITION = re.compile(
     rf"(?: when | and )(?P<name>{NAME}) is (?:"
-    rf"(?:above|below) {NUMBER} \(fading from (?P<a>{NUMBER}) to (?P<b>{NUMBER})(?P<log> on a log scale)?\)"
+    rf"(?:above|below|after|before) (?:{VALUE}) \(fading from (?P<a>{VALUE}) to (?P<b>{VALUE})(?P<log> on a log scale)?\)"
     rf"|(?P<known>known)|(?P<missing>missing)"
     rf"|(?:(?P<none>not |none of )|one of )?(?P<labels>{QUOTED}(?:, {QUOTED})*)"
     rf")(?P<gap> or missing)?"
@@ -31,7 +31,7 @@ CONDITION = re.compile(
 
 
 def number(text):
-    return float(text.replace(",", ""))
+    return pd.Timestamp(text).timestamp() if re.match(r"\d{4}-", text) else float(text.replace(",", ""))
 
 
 def unquoted(text):
@@ -53,9 +53,14 @@ def factor(condition, x):
 
 def points_from(text, record):
     """What a reader computes who has only the text."""
-    lines, rules = text.split("\n\n")
-    fills = re.findall(rf"({NAME}) as ({NUMBER})", rules.partition("read a gap in ")[2])
-    record = record | {unquoted(name): number(fill) for name, fill in fills if record[unquoted(name)] is None}
+    *_, lines, rules = text.split("\n\n")
+    record = dict(record)
+    for name, known, rest in re.findall(rf"In ({NAME}), all but (.*) counts as (a gap|{QUOTED})", rules):
+        if record[unquoted(name)] not in [None, *map(unquoted, re.findall(QUOTED, known))]:
+            record[unquoted(name)] = None if rest == "a gap" else unquoted(rest)
+    for name, fill in re.findall(rf"({NAME}) as ({VALUE}|{QUOTED})", rules.partition("read a gap in ")[2]):
+        if record[unquoted(name)] is None:
+            record[unquoted(name)] = unquoted(fill) if fill.startswith('"') else number(fill)
     points = {}
     for line in lines.splitlines():
         head = re.match(rf"({NUMBER})(?: for ({QUOTED}))?(?: to start with)?", line)
@@ -85,30 +90,6 @@ def table(n, rng):
     return np.column_stack([age, debt, dose, town, member]), np.column_stack([first, second, np.zeros(n)])
 
 
-@pytest.mark.parametrize("classes", [["paid", "late"], ["a", 'b "c"', 3], None])
-def test_the_text_alone_gives_the_models_answers(classes):
-    rng = np.random.default_rng(0)
-    rows, signals = table(500, rng)
-    if classes is None:
-        y = signals.sum(axis=1) / 3
-        model, _ = Growth(rows, IS_CATEGORY, np.column_stack([y, 1 - y]), 0, NUMBERS).model(8)
-        model = model.in_units(181_234.5, 79_876.5)
-    else:
-        labels = (signals + rng.gumbel(size=signals.shape))[:, : len(classes)].argmax(axis=1)
-        model, _ = Growth(rows, IS_CATEGORY, np.eye(len(classes))[labels], 0, CLASSES).model(8)
-    new, _ = table(150, rng)
-    new[:30, 3:], new[30:40, 1], new[40:50, 0] = -1, -5, 1e9
-    new[rng.random(new.shape) < 0.1] = np.nan
-
-    text = as_text(model, NAMES, CATEGORIES, classes)
-    points = np.array([points_from(text, record) for record in records(new)])
-
-    assert text.count(" when ") == 8
-    assert points == pytest.approx(model.scores(new), rel=1e-9, abs=1e-9)
-    assert softmax(points, axis=1) == pytest.approx(softmax(model.scores(new), axis=1), abs=1e-6)
-    assert max(len(re.sub(r"e.*|\D", "", found).strip("0")) for found in re.findall(NUMBER, text)) <= 4
-
-
 def test_every_form_of_condition_reads_as_it_computes():
     nan, members = np.nan, np.zeros((3, 3, 8), bool)
     members[0, 1, 0] = members[1, 0, 0] = members[1, 1, [3, 4]] = members[2, 0, 1:] = True
@@ -123,7 +104,7 @@ def test_every_form_of_condition_reads_as_it_computes():
         weights=np.array([[0, 1.9], [0, -0.25], [0, 1]]),
         bias=np.array([0, -2.0]),
     )
-    text = as_text(model, NAMES, CATEGORIES, ["paid", "late"])
+    text = as_text(model, TERMS, ["paid", "late"])
     assert text.splitlines()[1:5] == [
         '-2 for "late" to start with',
         '+1.9 for "late" when age is above 40 (fading from 35 to 45) and "debt and fees" is below 60,000 '
@@ -133,7 +114,6 @@ def test_every_form_of_condition_reads_as_it_computes():
     ]
     rng = np.random.default_rng(0)
     rows, _ = table(200, rng)
-    rows[:20, 3] = -1
     rows[rng.random(rows.shape) < 0.2] = nan
     assert np.array([points_from(text, record) for record in records(rows)]) == pytest.approx(model.scores(rows))
 

@@ -12,6 +12,7 @@ from goodsim.landmarks.short.text import plain
 from goodsim.solvers.result import Convergence
 from goodsim.support.arrays import Floats, Ints, row_blocks
 from goodsim.support.compiled import kernel
+from goodsim.support.cores import each
 
 #: An edge was proposed at `middle` with a signed `width`, both on its own scale. It has since moved by `moves[0]`
 #: widths, and grown by exp(`moves[1]`). A set has no width. Of an edge's `members`, only the gap's counts.
@@ -25,6 +26,8 @@ _SATURATED = 10.0
 _LONGEST_MOVE, _DAMPINGS, _TOL = 0.5, (1e-4, 3e-3, 0.05, 0.5, 5.0, 100.0), 1e-4
 #: The share of its width by which rounding may move either end of an edge.
 _ROUNDING = 0.06
+#: Each block of rows gives a whole matrix, so this bounds the memory.
+_BLOCKS_AT_ONCE = 16
 
 
 def no_conditions(*shape: int) -> np.ndarray:
@@ -105,7 +108,9 @@ class Draft:
         by_output = (self.weights * (self.outputs == np.arange(len(lessons.answers))[:, None])).astype(np.float32)
         columns, factors = self.conditions["column"].copy(), tables(lessons.grid, self.conditions)
         blocks = row_blocks(len(lessons.weights), len(columns), 1 << 18)
-        return np.hstack([by_output @ _products(lessons.slots[:, rows].copy(), columns, factors) for rows in blocks])
+        return np.hstack(
+            each(lambda rows: by_output @ _products(lessons.slots[:, rows].copy(), columns, factors), blocks)
+        )
 
     def moved(self, step: Floats) -> Self:
         """A step in the weights alone leaves the edges where they are."""
@@ -130,9 +135,9 @@ class Draft:
         owners, places = np.nonzero((self.conditions["width"] != 0) & move_edges)
         edges, own = self.conditions[owners, places], factors[owners, places]
         slopes = -own * (1 - own) * self.weights[owners, None]
-        changed, each = np.repeat(factors[owners, None], 2, axis=1), np.arange(len(owners))
-        changed[each, 0, places] = slopes * RISE * np.exp(-edges["moves"][:, 1:])
-        changed[each, 1, places] = slopes * _log_odds(grid, edges).clip(-_SATURATED, _SATURATED)
+        changed, edge = np.repeat(factors[owners, None], 2, axis=1), np.arange(len(owners))
+        changed[edge, 0, places] = slopes * RISE * np.exp(-edges["moves"][:, 1:])
+        changed[edge, 1, places] = slopes * _log_odds(grid, edges).clip(-_SATURATED, _SATURATED)
         landmarks = np.append(np.arange(len(factors)), np.repeat(owners, 2))
         return landmarks, np.concatenate([factors, changed.reshape(-1, MOST_CONDITIONS, SLOTS)])
 
@@ -147,19 +152,26 @@ class Draft:
         ends = np.cumsum(np.bincount(self.outputs[landmarks])).tolist()
         spans = list(map(slice, [0, *ends], ends))
         (slopes, curvatures), shares = lessons.derivatives(scores), lessons.loss.predictions(scores)
-        gradient, matrix = np.zeros(len(order)), np.zeros((len(order), len(order)))
-        for rows in row_blocks(len(lessons.weights), min(len(order), 256), 1 << 19):
+
+        def of_block(rows: slice) -> tuple[Floats, Floats]:
             jacobian = _products(lessons.slots[:, rows].copy(), columns, factors)
-            crossed = np.zeros(matrix.shape, np.float32)
+            slope, crossed = np.zeros(len(order)), np.zeros((len(order), len(order)), np.float32)
             if len(spans) > 1:  # under the softmax, one class's score takes probability from the others
                 scaled = jacobian * (shares[:, rows] * np.sqrt(lessons.weights[rows]))[self.outputs[landmarks[order]]]
                 crossed -= scaled @ scaled.T
             for output, span in enumerate(spans):
                 part = jacobian[span]
-                gradient[span] += part @ slopes[output, rows]
+                slope[span] = part @ slopes[output, rows]
                 part *= np.sqrt(curvatures[output, rows])
                 crossed[span, span] = part @ part.T
-            matrix += crossed
+            return slope, crossed
+
+        gradient, matrix = np.zeros(len(order)), np.zeros((len(order), len(order)))
+        blocks = list(row_blocks(len(lessons.weights), min(len(order), 256), 1 << 19))
+        for first in range(0, len(blocks), _BLOCKS_AT_ONCE):
+            for slope, crossed in each(of_block, blocks[first : first + _BLOCKS_AT_ONCE]):
+                gradient += slope
+                matrix += crossed
         back = np.argsort(order)
         return gradient[back] + stiffness * point, matrix[back][:, back] + np.diag(stiffness)
 
@@ -268,11 +280,13 @@ def _members(grid: Grid, conditions: np.ndarray) -> np.ndarray:
 
 
 def _fills(lessons: Lessons) -> Floats:
-    """About the median, for the columns of numbers that had no gaps."""
+    """For the columns that had no gaps: about the median, or the commonest category."""
     grid = lessons.grid
     fills = np.full(len(grid.keys), np.nan)
     for k in np.flatnonzero(~grid.is_category & ~grid.seen[:, GAP]):
         shares = np.cumsum(np.bincount(lessons.slots[k])) / lessons.slots.shape[1]
         low, middle, high = grid.values[k, np.searchsorted(shares, [0.45, 0.5, 0.55])].tolist()
         fills[k] = plain(middle, max(min(high - middle, middle - low), 1e-12 * abs(middle)))
+    for k in np.flatnonzero(grid.is_category & ~grid.seen[:, GAP]):
+        fills[k] = grid.values[k, np.bincount(lessons.slots[k]).argmax()]
     return fills

@@ -3,6 +3,7 @@
 A condition is then a table with a factor for each slot, whether it is an edge or a set.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -10,6 +11,7 @@ import numpy as np
 
 from goodsim.landmarks.goals import Goal
 from goodsim.landmarks.short.model import FIRST_CATEGORY, GAP, OTHER
+from goodsim.landmarks.short.terms import Term
 from goodsim.support.arrays import Bools, Floats, Ints
 
 SLOTS = 128
@@ -25,6 +27,7 @@ class Grid:
     """Slot 0 of a column is a gap. Numbers follow in order, or else any other category and then the commonest."""
 
     is_category: Bools
+    is_date: Bools
     #: Columns × slots: the mean number or the category's code, and whether any row is there.
     values: Floats
     seen: Bools
@@ -34,7 +37,8 @@ class Grid:
     keys: list[Floats]
 
     @classmethod
-    def of(cls, rows: Floats, is_category: Bools) -> Self:
+    def of(cls, rows: Floats, terms: Sequence[Term]) -> Self:
+        is_category, is_date = np.array([(term.labels is not None, term.is_date) for term in terms]).T.copy()
         shape = (rows.shape[1], SLOTS)
         values, seen, keys = np.zeros(shape), np.zeros(shape, bool), []
         for k, column in enumerate(rows.T):
@@ -44,7 +48,8 @@ class Grid:
             counts = np.bincount(slots, minlength=SLOTS)
             seen[k] = counts > 0
             values[k] = np.bincount(slots, np.nan_to_num(column) / counts[slots], SLOTS)
-        return cls(is_category, values, seen, np.log(values, np.full(shape, _FAR_BELOW), where=values > 0), keys)
+        logs = np.log(values, np.full(shape, _FAR_BELOW), where=values > 0)
+        return cls(is_category, is_date, values, seen, logs, keys)
 
     @property
     def sizes(self) -> Ints:

@@ -33,7 +33,7 @@ class ShortLandmarks:
     #: Whether the edge is logistic in log x. It then takes its limit where x ≤ 0.
     logarithmic: Bools
     members: Bools
-    #: For each column, the number that a gap is read as if training had none there, and else NaN.
+    #: For each column, the number or the code that a gap is read as if training had none there, and else NaN.
     fills: Floats
     #: Landmarks × outputs. A landmark speaks for one output.
     weights: Floats

@@ -196,7 +196,7 @@ def _edges(grid: Grid, k: int) -> np.ndarray:
     edges = no_conditions(len(places))
     edges["column"], edges["members"] = k, False
     # The scale on which the edge's middle rank lies nearer to its middle.
-    is_log = (starts > 0) & (ends > 2 * starts) & (values[0] >= 0)
+    is_log = (starts > 0) & (ends > 2 * starts) & (values[0] >= 0) & ~grid.is_date[k]
     is_log[is_log] = middles[is_log] < (np.sqrt(starts[is_log] * ends[is_log]) + (starts + ends)[is_log] / 2) / 2
     edges["log"], starts[is_log], ends[is_log] = is_log, np.log(starts[is_log]), np.log(ends[is_log])
     edges["middle"], edges["width"] = starts / 2 + ends / 2, ends - starts

@@ -12,6 +12,7 @@ import numpy as np
 from goodsim.landmarks.short.lessons import SLOTS, Lessons
 from goodsim.support.arrays import Bools, Floats, Ints
 from goodsim.support.compiled import scalar_kernel
+from goodsim.support.cores import each
 
 
 class _Style(NamedTuple):
@@ -50,7 +51,8 @@ def _blended(lessons: Lessons, slots: Ints, rng: np.random.Generator) -> tuple[F
     parts = rng.permutation(len(lessons.weights)) % _PARTS
     rows = np.flatnonzero(parts < _BAGS)
     held = lessons.take(rows)
-    scores = np.array([_boosted(lessons, slots, parts, style, rng) for style in _STYLES])
+    runs = zip(_STYLES, rng.spawn(len(_STYLES)), strict=True)
+    scores = np.array(each(lambda run: _boosted(lessons, slots, parts, *run), runs))
     smooth, sharp = scores[:, parts[rows], :, rows].transpose(1, 2, 0)
     losses = [held.total(share * smooth + (1 - share) * sharp) for share in _MIXTURES]
     share = _MIXTURES[int(np.argmin(losses))]

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from goodsim.landmarks.short.model import FIRST_CATEGORY, GAP, OTHER, ShortLandmarks
+from goodsim.landmarks.short.terms import Term
 
 _CLASSES = "Each class adds up its points, and its probability is in proportion to exp(points)."
 _NUMBER = "The prediction is the sum of the points."
@@ -33,43 +34,51 @@ def plain(value: float, tolerance: float) -> float:
     return value
 
 
-def as_text(
-    model: ShortLandmarks,
-    names: Sequence[Any],
-    categories: Sequence[Sequence[Any] | None],
-    classes: Sequence[Any] | None = None,
-) -> str:
-    """`categories` has each column's labels by their codes, or None for numbers. A number has no `classes`."""
+def as_text(model: ShortLandmarks, terms: Sequence[Term], classes: Sequence[Any] | None = None) -> str:
+    """A number has no `classes`."""
     sides = [""] if classes is None else [f" for {_quoted(label)}" for label in classes]
     lines = [f"{_signed(bias)}{side} to start with" for side, bias in zip(sides, model.bias, strict=True)]
-    for j, weights in enumerate(model.weights):
+    for weights, conditions in zip(model.weights, conditions_of(model, terms), strict=True):
         output = int(np.abs(weights).argmax())
-        conditions = [
-            f"{_name(names[k])} {_condition(model, j, i, categories[k])}"
-            for i, k in enumerate(model.columns[j].tolist())
-            if k >= 0
-        ]
-        lines.append(f"{_signed(weights[output])}{sides[output]} when {' and '.join(conditions)}")
+        lines.append(f"{_signed(weights[output])}{sides[output]} when {conditions}")
     lines += ["", _NUMBER if classes is None else _CLASSES, *_RULES]
-    filled = [k for k in np.unique(model.columns).tolist() if k >= 0 and not np.isnan(model.fills[k])]
-    if filled:
-        readings = "; ".join(f"{_name(names[k])} as {_number(model.fills[k])}" for k in filled)
-        lines.append(f"Training had no gaps in these columns, so read a gap in {readings}.")
+    used = {k: terms[k] for k in np.unique(model.columns).tolist() if k >= 0}
+    for term in used.values():
+        if term.labels and term.part == "value":
+            known = ", ".join(_quoted(label) for label in term.labels if label != term.pool)
+            lines.append(f"In {_name(term)}, all but {known} counts as {_quoted(term.pool) if term.pool else 'a gap'}.")
+    if filled := [
+        f"{_name(one)} as {_value(one, model.fills[k])}" for k, one in used.items() if np.isfinite(model.fills[k])
+    ]:
+        lines.append(f"Training had no gaps in these columns, so read a gap in {'; '.join(filled)}.")
     return "\n".join(lines)
 
 
-def _condition(model: ShortLandmarks, j: int, i: int, labels: Sequence[Any] | None) -> str:
+def conditions_of(model: ShortLandmarks, terms: Sequence[Term]) -> list[str]:
+    return [" and ".join(phrase for _, phrase in own) for own in phrases(model, terms)]
+
+
+def phrases(model: ShortLandmarks, terms: Sequence[Term]) -> list[list[tuple[Term, str]]]:
+    """Each landmark's conditions, each with the term that it is about."""
+    return [
+        [(terms[k], f"{_name(terms[k])} {_condition(model, j, i, terms[k])}") for i, k in enumerate(named) if k >= 0]
+        for j, named in enumerate(model.columns.tolist())
+    ]
+
+
+def _condition(model: ShortLandmarks, j: int, i: int, term: Term) -> str:
     members, start, end = model.members[j, i], float(model.starts[j, i]), float(model.ends[j, i])
     or_missing = " or missing" * bool(members[GAP])
     if not math.isnan(start):
         is_log = bool(model.logarithmic[j, i])
         middle = math.sqrt(start) * math.sqrt(end) if is_log else start / 2 + end / 2
         middle = plain(middle, 0.2 * (middle - min(start, end)))
-        fading = f"fading from {_number(start)} to {_number(end)}{' on a log scale' * is_log}"
-        return f"is {'above' if end > start else 'below'} {_number(middle)} ({fading}){or_missing}"
+        fading = f"fading from {_value(term, start)} to {_value(term, end)}{' on a log scale' * is_log}"
+        side = ("before", "after") if term.is_date else ("below", "above")
+        return f"is {side[end > start]} {_value(term, middle)} ({fading}){or_missing}"
     named = [
         _quoted(label)
-        for label, member in zip(labels or [], members[FIRST_CATEGORY:], strict=False)
+        for label, member in zip(term.labels or [], members[FIRST_CATEGORY:], strict=False)
         if member != members[OTHER]
     ]
     if not named:
@@ -78,11 +87,17 @@ def _condition(model: ShortLandmarks, j: int, i: int, labels: Sequence[Any] | No
     return f"{verbs[len(named) > 1]} {', '.join(named)}{or_missing}"
 
 
-def _name(name: Any) -> str:
+def _name(term: Term) -> str:
     """Quotes keep a name from being read as a part of the sentence."""
-    if not isinstance(name, str):
-        return f"column {name}"
-    return name if name.replace("-", "_").replace(".", "_").isidentifier() else _quoted(name)
+    if not isinstance(name := term.name, str):
+        name = f"column {name}"
+    elif not name.replace("-", "_").replace(".", "_").isidentifier():
+        name = _quoted(name)
+    return name if term.part == "value" else f"the {term.part} of {name}"
+
+
+def _value(term: Term, value: float) -> str:
+    return _quoted(term.labels[int(value)]) if term.labels else (term.shown or _number)(float(value))
 
 
 def _quoted(label: Any) -> str:
