@@ -121,6 +121,10 @@ def test_the_walks_that_compare_a_similarity_and_explain_a_model(follow, monkeyp
     assert all(batch.is_file() for batch in planned("compare"))
 
 
+def test_the_page_on_rare_classes(follow):
+    assert "chance" not in follow("rare-classes")["fit"].out
+
+
 def test_the_readme_shows_the_model_of_the_walk():
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
     commands, output = re.findall(r"(?s)```\w+\n(.*?)```", readme.partition("## A model that you can read")[2])[:2]

@@ -113,7 +113,7 @@ def fit_model(
         task_name=data.task_name,
         method=name,
         classifier=classifier,
-        parameters=choice.parameters,
+        parameters=choice.parameters | ({"class_weight": method.class_weight} if method.class_weight else {}),
         n_train=len(rows),
         delta=delta,
         picked_from=picked_from,

@@ -94,7 +94,7 @@ def test_a_class_that_cannot_be_positive_is_refused():
 @pytest.mark.parametrize(("named", "positive"), [(None, "case"), ("control", "control")])
 def test_shipped_and_own_scorers_and_the_kept_scores_are_about_the_same_class(named, positive):
     own = [f"{__name__}:{name}" for name in ("own_f2", "own_area", "of_controls", "averaged")]
-    record = evaluated(["recall", "average_precision", *own], named)
+    record = evaluated(["average_precision", "recall", *own], named)
     kept = {name: np.array(values) for name, values in record["predictions"].items()}
     truth, said = kept["label"] == positive, kept["prediction"] == positive
     assert {record["positive"], *kept["positive"]} == {positive}

@@ -30,7 +30,7 @@ from goodsim.protocol.search import Search, search
 from goodsim.protocol.splitting.splits import inner_folds, make_split
 from goodsim.support.errors import InputError
 
-METRICS = ["balanced_accuracy", "roc_auc"]
+METRICS = ["roc_auc", "balanced_accuracy"]  # in the other order, a threshold would be tuned
 LOGISTIC = "sklearn.linear_model:LogisticRegression"
 
 
