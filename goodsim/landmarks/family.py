@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, ClassVar, Protocol
 
 import numpy as np
@@ -46,6 +46,8 @@ class Problem:
     units: tuple[float, float] | None = None
     #: The least held-out loss of the families that have searched. A search with no hope of coming near it may stop.
     rival: float = math.inf
+    #: What those families offered, by name.
+    offers: Mapping[str, Offer] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

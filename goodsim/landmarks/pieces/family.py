@@ -8,56 +8,30 @@ import numpy as np
 
 from goodsim.edit.trees import Tree
 from goodsim.explanations import NO_REASON, Legend, Prototype, aligned
-from goodsim.landmarks.family import Family, Problem, Wording
+from goodsim.landmarks.family import Problem, Wording
+from goodsim.landmarks.items import ItemFamily
 from goodsim.landmarks.pieces.motifs import Motif, written
 from goodsim.landmarks.pieces.piece import Match, Pieces, edits
 from goodsim.landmarks.pieces.shapelets import Shapelet
 from goodsim.landmarks.pieces.strands import is_dna
 from goodsim.landmarks.pieces.subtrees import Subtree
-from goodsim.landmarks.pieces.training import SORTS, PieceSettings, searched_rows, train_pieces
+from goodsim.landmarks.pieces.training import SORTS, PieceSettings, train_pieces
 from goodsim.landmarks.pieces.tuning import search_pieces
 from goodsim.landmarks.progress import Progress
 from goodsim.landmarks.search import Folds, Offer
-from goodsim.support.arrays import Bools, Floats, Ints
-from goodsim.support.errors import InputError
+from goodsim.support.arrays import Bools
 
 _MOST_REASONS, _MOST_CHARACTERS = 3, 60
 
 
-class PieceFamily(Family):
-    kinds = tuple(SORTS)
+class PieceFamily(ItemFamily):
     parts = (Pieces, Motif, Subtree, Shapelet)
     function: Pieces
-    #: Only series have channels.
-    n_channels: int | None = None
-
-    def read(self, owner: Any, X: Any, *, fitting: bool) -> np.ndarray:
-        items = super().read(owner, X, fitting=fitting)
-        found = items[0].shape[1] if isinstance(items[0], np.ndarray) else None
-        if fitting:
-            self.n_channels = found
-        elif found != self.n_channels:
-            raise InputError(
-                f"{type(owner).__name__}: the series have {found} channels, and those of the fit had "
-                f"{self.n_channels}. Give the same channels, one in each column."
-            )
-        return items
-
-    def prepare(self, owner: Any, X: Any, weights: Floats, kept: Bools) -> np.ndarray:
-        if owner.both_strands and not is_dna(X[kept]):
-            raise InputError(
-                f"{type(owner).__name__}: both_strands=True is for strings of A, C, G and T, and X holds others. "
-                "Leave it out, or write RNA's U as T."
-            )
-        return X[kept]
 
     def fit(self, problem: Problem, progress: Progress) -> None:
         given = problem.parameters
         settings = PieceSettings(int(given["n_landmarks"]), float(given["ridge"]), bool(given["both_strands"]))
         self.function, self.convergence = train_pieces(problem, self.kind, settings, progress)
-
-    def sample(self, rows: np.ndarray, rng: np.random.Generator) -> Ints:
-        return searched_rows(rows, self.kind, rng)
 
     def search(self, problem: Problem, folds: Folds, rng: np.random.Generator, progress: Progress) -> Offer:
         size, both = problem.parameters["n_landmarks"], problem.parameters["both_strands"]

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from goodsim.landmarks.items import Scored
 from goodsim.landmarks.pieces.growth import ROUGH_TOL, Growth, round_sizes
 from goodsim.landmarks.pieces.piece import features_of
 from goodsim.landmarks.pieces.training import RIDGE_UNIT, SORTS, PieceSettings
@@ -37,7 +38,7 @@ class _Run:
             losses = brier_losses(self.folds.goal.shares(scores), self.folds.held_out)
             if tried and losses.mean() >= tried[-1].loss:
                 break
-            tried.append(Candidate(PieceSettings(size, ridge, self.both_strands), losses))
+            tried.append(Scored(PieceSettings(size, ridge, self.both_strands), losses, scores))
         return tried[-1]
 
 
@@ -51,7 +52,7 @@ def search_pieces(
 ) -> Offer:
     """Without `n_landmarks`, the size is chosen too."""
     runs = [_Run(folds, kind, both_strands, rng) for both_strands in strands]
-    most = min(MOST_LANDMARKS, max(_READABLE, _PER_CLASS * folds.targets.shape[1]), len(folds.rows) // 2)
+    most = min(MOST_LANDMARKS, max(_READABLE, _PER_CLASS * folds.targets.shape[1]))
     sizes = round_sizes(n_landmarks or most)
     tried: list[Candidate] = []
     for done, (size, following) in enumerate(zip(sizes, [*sizes[1:], None], strict=True), 1):

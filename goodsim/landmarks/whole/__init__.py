@@ -1,0 +1,1 @@
+"""Landmarks that are whole training items, alone or beside pieces."""
