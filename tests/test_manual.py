@@ -14,7 +14,7 @@ from studies import runs
 
 import goodsim
 from goodsim.cli import configs
-from goodsim.data import reading, spec
+from goodsim.data import spec
 from goodsim.data.columns.spellings import MAX_VALUES
 from goodsim.data.formats import content, table
 from goodsim.edit.corpus import MAX_LENGTH
@@ -161,7 +161,7 @@ def test_questions(follow):
 
 
 def test_every_config_key_is_described():
-    models = [kind for module in (config, spec, reading) for kind in vars(module).values() if inspect.isclass(kind)]
+    models = [kind for module in (config, spec) for kind in vars(module).values() if inspect.isclass(kind)]
     keys = {key for kind in models if issubclass(kind, Strict) for key in kind.model_fields}
     assert {key for key in keys if f"`{key}`" not in page("config")} == set()
 
