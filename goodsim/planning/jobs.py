@@ -4,7 +4,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from goodsim.data.spec import Dataset, Downloads, Source, SplitPolicy
+from goodsim.data.spec import Dataset, Downloads, Source
 from goodsim.planning.digests import EVERYTHING, fitting_digest, text_digest
 from goodsim.protocol.method import Method
 from goodsim.protocol.studies import Study
@@ -128,16 +128,6 @@ class StudyJob(FittingJob):
     study: Study
     data: DataJob | None
     solver: str
-
-    @property
-    def examples(self) -> "Examples":
-        assert self.data is not None
-        return self.data.examples
-
-    @property
-    def policy(self) -> SplitPolicy:
-        assert self.data is not None
-        return self.data.dataset.split
 
 
 class VerifyJob(FittingJob):

@@ -8,6 +8,8 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
+from goodsim.data.examples import Examples
+from goodsim.data.spec import SplitPolicy
 from goodsim.planning import progress
 from goodsim.planning.isolation import TimeLimitError, Worker, WorkerKilledError, WorkerLostError
 from goodsim.planning.jobs import DataJob, FitJob, StudyJob, seeds_of
@@ -16,7 +18,7 @@ from goodsim.protocol.evaluation import evaluate, failure, retries_with_more_mem
 from goodsim.protocol.preparation import PreparedSplit, prepare
 from goodsim.protocol.records import Record, read_batch, write_batch
 from goodsim.protocol.splitting.splits import make_split
-from goodsim.protocol.studies import procedure_for
+from goodsim.protocol.studies import StudyRun, procedure_for
 from goodsim.support.errors import InputError, MemoryLimitError
 from goodsim.support.files import replacing
 from goodsim.support.machine import machine
@@ -118,7 +120,7 @@ def _of_job(job: FitJob, records: list[Record]) -> list[Record]:
 
 def study_batch(job: StudyJob, output: Path) -> None:
     one_thread()
-    earlier, data_digest = _earlier_seeds(output), job.examples.digest if job.data else None
+    earlier, data_digest = _earlier_seeds(output), job.data.examples.digest if job.data else None
     records: list[Record] = []
     with progress.computing(output, f"the study {job.name}"):
         for seed in seeds_of(output):
@@ -128,13 +130,16 @@ def study_batch(job: StudyJob, output: Path) -> None:
     _write(output, records)
 
 
-def study_seed(job: StudyJob, seed: int) -> Iterator[Record]:
+def study_seed(job: StudyJob, seed: int, examples: Examples | None = None) -> Iterator[Record]:
+    """`examples` stand in for those of the study's data set."""
+    run = StudyRun(job.name, job.solver, None, SplitPolicy())
+    origin = {"study": job.name, "code_digest": job.code_digest}
+    if job.data:
+        run = StudyRun(job.name, job.solver, examples or job.data.examples, job.data.dataset.split)
+        origin["data_digest"] = job.data.examples.digest
     defaults = {"dataset": job.study.dataset or job.name, "classifier": "none", "seed": seed, "status": "ok"}
-    origin = {"study": job.name, "code_digest": job.code_digest} | (
-        {"data_digest": job.examples.digest} if job.data else {}
-    )
     started = time.process_time()
-    for record in procedure_for(job.name, job.study).run(job, seed):
+    for record in procedure_for(job.name, job.study).run(run, seed):
         now = time.process_time()
         yield defaults | record | origin | {"setting": f"{job.name}/{record['setting']}", "seconds": now - started}
         started = now

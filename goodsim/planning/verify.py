@@ -13,7 +13,6 @@ from sklearn.base import clone
 
 from goodsim.classifiers.nystroem import NystroemLogistic
 from goodsim.classifiers.sparse_linear import SparseLinearClassifier
-from goodsim.data.examples import Examples
 from goodsim.landmarks.base import LandmarkModel
 from goodsim.planning.digests import fitting_digest
 from goodsim.planning.jobs import DataJob, StudyJob, VerifyJob
@@ -35,14 +34,6 @@ from goodsim.support.machine import blas_kernel
 _MOST_SECONDS = 20  # as recorded, for one split
 _MOST_ROWS, _MOST_FEATURES, _MOST_PAIRS = 700, 32, 50_000  # for cvxpy
 _NOT_CONVEX = (LandmarkModel, NystroemLogistic)  # the second places its centres by k-means
-
-
-class _NudgedStudyJob(StudyJob):
-    trial: int
-
-    @property
-    def examples(self) -> Examples:
-        return nudged_examples(super().examples, self.trial)
 
 
 @dataclass
@@ -97,9 +88,7 @@ def _recheck_studies(job: VerifyJob, runs: pd.DataFrame, manifest: dict[str, Any
             yield about | reason
             continue
         data = job.data[study.dataset] if study.dataset else None
-        again = _NudgedStudyJob(
-            name=name, study=study, data=data, solver=manifest["solver"], code_digest=job.code_digest, trial=0
-        )
+        again = StudyJob(name=name, study=study, data=data, solver=manifest["solver"], code_digest=job.code_digest)
         yield about | judge(stored, partial(_refit_study, again, seed))
 
 
@@ -115,8 +104,8 @@ def _refit_method(
     return evaluate(nudged_method(method, trial), split, manifest["solver"], metrics=metrics)
 
 
-def _refit_study(job: _NudgedStudyJob, seed: int, trial: int) -> list[Record]:
-    return list(study_seed(job.model_copy(update={"trial": trial}), seed))
+def _refit_study(job: StudyJob, seed: int, trial: int) -> list[Record]:
+    return list(study_seed(job, seed, nudged_examples(job.data.examples, trial) if job.data else None))
 
 
 def _sampled_seed(job: VerifyJob, name: str, rows: pd.DataFrame) -> int:

@@ -1,6 +1,5 @@
 """Part a data set by a split, so that the search can be given the training rows alone."""
 
-import time
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from itertools import product
@@ -48,14 +47,13 @@ class PreparedSplit:
     test: Rows
     data_digest: str
     split_digest: str
-    seconds: float
     #: If rows repeat, the test rows under each reading of that. `test` is the last.
     readings: dict[str, Rows] = field(default_factory=dict)
 
 
 def prepare(examples: Examples, split: Split, seed: int, spaces: Iterable[str] = ()) -> PreparedSplit:
     """`spaces` are fitted now, once for all methods. Any other is fitted when a method asks, with the same result."""
-    started, rows = time.process_time(), split.training
+    rows = split.training
     known, order = examples.only(rows), np.argsort(rows)
     if split.together is not None:
         known = replace(known, groups=np.unique(split.together[rows], return_inverse=True)[1])
@@ -81,9 +79,8 @@ def prepare(examples: Examples, split: Split, seed: int, spaces: Iterable[str] =
             part.spaces[space]
     for test, space in product(tests.values(), spaces):  # sharing nothing, as the time counts as that of predicting
         test.spaces[space]
-    seconds = time.process_time() - started
     readings: dict[str, Rows] = {one.reading: tests[one.reading] for one in split.readings}
-    return PreparedSplit(seed, training, [*tests.values()][-1], examples.digest, split.digest, seconds, readings)
+    return PreparedSplit(seed, training, [*tests.values()][-1], examples.digest, split.digest, readings)
 
 
 def _fold(examples: Examples, fit: Ints, validation: Ints, seed: int) -> LearningRows:

@@ -9,6 +9,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, TypeAlias
 
+import numpy as np
+
 from goodsim.protocol.parts import PLAIN
 from goodsim.support.errors import InputError
 from goodsim.support.files import replacing, write_text
@@ -49,7 +51,8 @@ def write_results(folder: Path, records: list[Record], manifest: dict[str, Any])
     for record in records:
         writer.writerow({key: _cell(key, value) for key, value in record.items()} | {"format_version": FORMAT_VERSION})
     details = [{key: record.get(key) for key in KEY} | record["details"] for record in records if record.get("details")]
-    _write_predictions(folder / PREDICTIONS_FILE, [record for record in records if "predictions" in record])
+    if with_predictions := [record for record in records if "predictions" in record]:
+        _write_predictions(folder / PREDICTIONS_FILE, with_predictions)
     write_text(folder / "runs.csv", table.getvalue())
     write_text(folder / "details.json", json.dumps({"format_version": FORMAT_VERSION, "details": details}) + "\n")
     write_text(
@@ -59,9 +62,6 @@ def write_results(folder: Path, records: list[Record], manifest: dict[str, Any])
 
 
 def _write_predictions(path: Path, records: list[Record]) -> None:
-    if not records:
-        path.unlink(missing_ok=True)  # an earlier run's
-        return
     about = ("dataset", "method", "classifier", "seed")
     names = list(dict.fromkeys(name for record in records for name in record["predictions"]))
     with replacing(path) as temporary, temporary.open("w", encoding="utf-8", newline="") as file:
@@ -75,14 +75,10 @@ def _write_predictions(path: Path, records: list[Record]) -> None:
 
 
 def pack_bits(flags: Any) -> str:
-    import numpy as np
-
     return base64.b64encode(zlib.compress(np.packbits(flags).tobytes(), 9)).decode()
 
 
 def unpack_bits(text: str, count: int) -> Any:
-    import numpy as np
-
     return np.unpackbits(np.frombuffer(zlib.decompress(base64.b64decode(text)), np.uint8), count=count).astype(bool)
 
 

@@ -1,7 +1,8 @@
 """Studies: runs beside the main tables. Each kind is a model of its parameters, with a `run` method for one seed."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Protocol
+from dataclasses import dataclass
+from typing import Annotated, Any, ClassVar
 
 from pydantic import Field, PositiveInt, ValidationError
 
@@ -11,9 +12,6 @@ from goodsim.support.errors import InputError
 from goodsim.support.faults import describe_fault, suggestion
 from goodsim.support.imports import resolve
 from goodsim.support.model import Name, Parameters, Strict
-
-if TYPE_CHECKING:
-    from goodsim.data.examples import Examples
 
 Share = Annotated[float, Field(gt=0, lt=1)]
 
@@ -27,20 +25,14 @@ class Study(Strict):
     params: Parameters = Field(default_factory=dict)
 
 
-class StudyRun(Protocol):
-    """What a procedure is told. `examples` and `policy` are there if it takes a data set."""
+@dataclass(frozen=True)
+class StudyRun:
+    """What a procedure is told. It has `examples` if it takes a data set."""
 
-    @property
-    def name(self) -> str: ...
-
-    @property
-    def solver(self) -> str: ...
-
-    @property
-    def examples(self) -> "Examples": ...
-
-    @property
-    def policy(self) -> SplitPolicy: ...
+    name: str
+    solver: str
+    examples: Any
+    policy: SplitPolicy
 
 
 class Procedure(Strict):

@@ -35,10 +35,8 @@ class Sweep(Procedure):
         if unknown := set(self.references) - set(self.curves):
             raise ValueError(f'references: "{min(unknown)}" is not one of the curves')
         for name, method in self.curves.items():
-            for value in self.values if name not in self.references else ():
-                check_method(name, self._at(method, value))
-        for name in self.references:
-            check_method(name, self.curves[name])
+            for value in self.values:
+                check_method(name, method if name in self.references else self._at(method, value))
         return self
 
     def run(self, job: StudyRun, seed: int) -> Iterator[Record]:

@@ -38,6 +38,7 @@ def as_stored(records):
 
 def manifest(**entries):
     origin = {"code_digest": fitting_digest([EVERYTHING]), "solver": "fast", "machine": {"blas": "another kernel"}}
+    origin |= {"code_roots": [EVERYTHING], "scorers": [], "scorers_on": {}}
     return origin | {"methods": {}, "studies": {}} | entries
 
 

@@ -11,9 +11,10 @@ from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 
 from goodsim import theory
 from goodsim.edit.corpus import Corpus
+from goodsim.papers.shared import require_ungrouped
 from goodsim.protocol.feature_map import FeatureMap
 from goodsim.protocol.records import Record
-from goodsim.protocol.studies import Procedure, StudyRun
+from goodsim.protocol.studies import Procedure, Share, StudyRun, status_of
 from goodsim.similarities.gesl import GESL
 from goodsim.similarities.sllc import SLLC
 from goodsim.support.arrays import Ints, shuffled
@@ -24,14 +25,11 @@ from goodsim.support.reuse import shared_work
 
 class _Bound(Procedure):
     sizes: Annotated[list[PositiveInt], Field(min_length=1)]
-    delta: Annotated[float, Field(gt=0, lt=1)] = 0.05
+    delta: Share = 0.05
 
     def _shuffled(self, job: StudyRun, seed: int, reserved: int = 0) -> Ints:
         """The distinct rows in random order, since the bounds are for independent draws."""
-        if job.examples.groups is not None:
-            raise InputError(
-                f"config, studies.{job.name}: its bound needs independent rows, not groups. Change dataset."
-            )
+        require_ungrouped(job)
         order = shuffled(len(job.examples.y) - job.examples.n_given_test, seed)
         order = order[np.sort(np.unique(job.examples.copies[order], return_index=True)[1])]
         n = len(order)
@@ -46,7 +44,7 @@ class _Bound(Procedure):
         return {
             "method": method,
             "setting": setting,
-            "status": "ok" if fitted.convergence_.converged else "unconverged",
+            "status": status_of(fitted),
             "parameters": parameters,
             "similarity_gap": fitted.convergence_.gap,
             "delta": self.delta,
@@ -67,10 +65,8 @@ class SllcBound(_Bound):
         order = self._shuffled(job, seed, self.feature_rows)
         # The bound needs a sample that the feature map has not seen, inside the unit ball.
         features = FeatureMap("kpca-ball", random_state=seed).fit(job.examples.X[order[: self.feature_rows]])
-        X, y = (
-            features.transform(job.examples.X[order[self.feature_rows :]]),
-            job.examples.y[order[self.feature_rows :]],
-        )
+        rest = order[self.feature_rows :]
+        X, y = features.transform(job.examples.X[rest]), job.examples.y[rest]
         X /= np.maximum(1, np.linalg.norm(X, axis=1, keepdims=True))
         held_out = slice(max(self.sizes), None)
         for name, setting in self.settings.items():

@@ -13,7 +13,7 @@ from goodsim.classifiers.sparse_linear import SparseLinearClassifier
 from goodsim.data.examples import Examples
 from goodsim.data.spec import SplitPolicy
 from goodsim.papers.bounds.study import SllcSetting
-from goodsim.protocol.choice import TunedPipeline
+from goodsim.papers.shared import Methods, distinct_rows, scored
 from goodsim.protocol.estimators import check_method
 from goodsim.protocol.feature_map import FeatureMap
 from goodsim.protocol.method import Method
@@ -27,7 +27,7 @@ from goodsim.protocol.splitting.splits import Split, make_split
 from goodsim.protocol.studies import Procedure, Share, StudyRun, status_of
 from goodsim.similarities.base import Fitted
 from goodsim.similarities.sllc import SLLC
-from goodsim.support.arrays import Floats, Ints, one_of_each
+from goodsim.support.arrays import Floats, Ints
 from goodsim.support.errors import InputError
 
 
@@ -35,7 +35,7 @@ class Certificates(Procedure):
     """`methods` get the held-out certificate. `sllc` gets the bounds that need only a separate feature map."""
 
     takes: ClassVar = ("vectors",)
-    methods: dict[str, Method]
+    methods: Methods
     sllc: Method
     fixed: SllcSetting
     held_out: Share = 0.3
@@ -44,9 +44,8 @@ class Certificates(Procedure):
     delta: Share = 0.05
 
     @model_validator(mode="after")
-    def _methods_can_be_built(self) -> Self:
-        for name, method in (*self.methods.items(), ("sllc", self.sllc)):
-            check_method(name, method)
+    def _is_linear_sllc(self) -> Self:
+        check_method("sllc", self.sllc)
         if self.sllc.estimator != "goodsim:SLLC" or "raw" in self.sllc.spaces or "linear" not in self.sllc.classifiers:
             raise ValueError("give sllc the estimator goodsim:SLLC, the linear classifier and no raw space")
         return self
@@ -55,14 +54,7 @@ class Certificates(Procedure):
         examples = job.examples
         if len(np.unique(examples.y)) != 2:
             raise InputError(f"config, studies.{job.name}: SLLC's bounds are for two classes. Change dataset.")
-        if examples.groups is not None:
-            raise InputError(
-                f"config, studies.{job.name}: its bounds need independent rows, not groups. Change dataset."
-            )
-        # A copy of a training row is no new draw, so equal rows stay on one side and count once.
-        split = make_split(examples, job.policy.model_copy(update={"keep_duplicates_together": True}), seed)
-        rows, copies = one_of_each(split.training, examples.copies, seed), examples.copies
-        test = one_of_each(split.test[~np.isin(copies[split.test], copies[rows])], copies, seed)
+        rows, test = distinct_rows(job, seed)
         training = examples.only(rows)
 
         def set_aside(size: float) -> Split:
@@ -84,7 +76,7 @@ class Certificates(Procedure):
             linear = method.model_copy(update={"classifiers": ["linear"]}) if "linear" in method.classifiers else method
             pipeline = search(linear, prepared.training, solver=solver)
             bound = theory.error_certificate(pipeline, prepared.test.X, prepared.test.y, self.delta)
-            yield _record(name, "held-out", pipeline, tested) | {"bound": bound}
+            yield scored(pipeline, tested) | {"method": name, "setting": "held-out", "bound": bound}
 
     def _on_the_sample(self, examples: Examples, roles: Split, test: Ints, seed: int, solver: str) -> Iterator[Record]:
         features, spaces = FeatureMap(random_state=seed), tuple(self.sllc.spaces)
@@ -98,14 +90,17 @@ class Certificates(Procedure):
         found, best = features.transform_spaces(examples.take(chosen, roles.test), spaces), []
         as_it_is = self.sllc.model_copy(update={"spaces": [RAW], "classifiers": ["linear"]})
         for space in spaces:
-            mapped = Examples(into_unit_ball(found[space] / radii[space]), examples.y[chosen])
+            X = found[space] / radii[space]
+            mapped = Examples(X / np.maximum(1, np.linalg.norm(X, axis=1, keepdims=True)), examples.y[chosen])
             prepared = prepare(mapped, Split(fit, validation, new), seed)
             best.append((space, search(as_it_is, prepared.training, solver=solver), prepared))
         space, pipeline, prepared = max(best, key=lambda one: one[1].choice_.validation_score)
         sample, similarity = prepared.training.final.classifier, pipeline.choice_.similarity
         n_choices, n = len(spaces) * len(self.sllc.points()) * len(self.sllc.lams), len(sample)
         beta, gamma, loss = float(similarity.beta_[0]), similarity.gamma, sllc_loss(similarity, sample.X, sample.y)
-        yield _record("sllc", "pac-bayes", pipeline, prepared.test) | {
+        yield scored(pipeline, prepared.test) | {
+            "method": "sllc",
+            "setting": "pac-bayes",
             "parameters": pipeline.choice_.parameters | {"space": space},
             "bound": theory.pac_bayes_certificate(pipeline[-1], sample.X, sample.y, self.delta, n_choices),
             "empirical_loss": loss,
@@ -149,20 +144,3 @@ def sllc_loss(fitted: SLLC, X: Floats, y: Ints) -> float:
     """The mean hinge loss of a two-class fit. It goes through Aμ, so that no n × n matrix is formed."""
     margins = np.where(y == fitted.classes_[1], 1, -1) * (X @ fitted.directions_[0]) * fitted.gamma
     return theory.hinge_goodness(margins, fitted.gamma)
-
-
-def into_unit_ball(X: Floats) -> Floats:
-    return X / np.maximum(1, np.linalg.norm(X, axis=1, keepdims=True))
-
-
-def _record(method: str, certificate: str, pipeline: TunedPipeline, test: Rows) -> Record:
-    choice = pipeline.choice_
-    return {
-        "method": method,
-        "setting": certificate,
-        **score(pipeline, test),
-        "n_train": choice.n_train,
-        "n_landmarks": choice.n_landmarks,
-        "status": status_of(choice.model, choice.similarity),
-        "parameters": choice.parameters,
-    }

@@ -1,19 +1,14 @@
 """The ε(γ) curve of a similarity on test points, before and after learning."""
 
 from collections.abc import Iterator
-from typing import ClassVar, Self
+from typing import ClassVar
 
 import numpy as np
-from pydantic import model_validator
 
 from goodsim import theory
-from goodsim.protocol.estimators import check_method
-from goodsim.protocol.method import Method
-from goodsim.protocol.preparation import prepare
+from goodsim.papers.shared import Methods, main_split, tuned_linear
 from goodsim.protocol.records import Record
 from goodsim.protocol.scoring import score
-from goodsim.protocol.search import search
-from goodsim.protocol.splitting.splits import make_split
 from goodsim.protocol.studies import Procedure, StudyRun, status_of
 
 _GAMMAS = np.linspace(0, 0.6, 61)
@@ -23,20 +18,13 @@ class Goodness(Procedure):
     """Each similarity is tuned for the linear classifier, and divided into [−1, 1] as that classifier does."""
 
     takes: ClassVar = ("vectors", "strings", "trees")
-    similarities: dict[str, Method]
-
-    @model_validator(mode="after")
-    def _methods_can_be_built(self) -> Self:
-        for name, method in self.similarities.items():
-            check_method(name, method)
-        return self
+    similarities: Methods
 
     def run(self, job: StudyRun, seed: int) -> Iterator[Record]:
-        prepared = prepare(job.examples, make_split(job.examples, job.policy, seed), seed)
+        prepared = main_split(job, seed)
         test = prepared.test
         for name, method in self.similarities.items():
-            linear = method.model_copy(update={"classifiers": ["linear"]})
-            pipeline = search(linear, prepared.training, solver=job.solver)
+            pipeline = tuned_linear(method, prepared, job.solver)
             choice, training = pipeline.choice_, pipeline.choice_.learning.classifier
             K = choice.similarity.pairwise(score(pipeline, test).answers.X, training.spaces[choice.space])
             K = K / choice.model.scale_

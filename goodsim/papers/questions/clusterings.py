@@ -8,9 +8,9 @@ from pydantic import PositiveInt, model_validator
 
 from goodsim.clustering import best_pruning, clustering_error, properties
 from goodsim.clustering.trees import cut, grow, symmetric
-from goodsim.protocol.estimators import build, check_method, is_similarity
+from goodsim.papers.shared import Methods
+from goodsim.protocol.estimators import build, is_similarity
 from goodsim.protocol.feature_map import FeatureMap
-from goodsim.protocol.method import Method
 from goodsim.protocol.records import Record
 from goodsim.protocol.splitting.splits import make_split
 from goodsim.protocol.studies import Procedure, StudyRun, status_of
@@ -54,14 +54,13 @@ class Clusterings(Procedure):
     """Each similarity is fitted on the training rows at fixed parameters, and clusters some of the test rows."""
 
     takes: ClassVar = ("vectors", "strings", "trees")
-    similarities: dict[str, Method]
+    similarities: Methods
     training_rows: PositiveInt = 400
     rows: PositiveInt = 200
 
     @model_validator(mode="after")
     def _are_fixed_similarities(self) -> Self:
         for name, method in self.similarities.items():
-            check_method(name, method)
             if (
                 method.points() != [{}]
                 or "spaces" in method.model_fields_set

@@ -9,13 +9,11 @@ from sklearn.neighbors import KNeighborsClassifier
 from goodsim import theory
 from goodsim.classifiers.condensed import CondensedNeighborsClassifier
 from goodsim.classifiers.neighbors import NeighborsClassifier
+from goodsim.papers.shared import distinct_rows
 from goodsim.protocol.feature_map import FeatureMap
 from goodsim.protocol.records import Record
-from goodsim.protocol.splitting.splits import make_split
 from goodsim.protocol.studies import Procedure, Share, StudyRun
 from goodsim.similarities.levenshtein import Levenshtein
-from goodsim.support.arrays import one_of_each
-from goodsim.support.errors import InputError
 
 
 class Condensing(Procedure):
@@ -26,15 +24,7 @@ class Condensing(Procedure):
     delta: Share = 0.05
 
     def run(self, job: StudyRun, seed: int) -> Iterator[Record]:
-        examples = job.examples
-        if examples.groups is not None:
-            raise InputError(
-                f"config, studies.{job.name}: its bound needs independent rows, not groups. Change dataset."
-            )
-        # A copy of a training row is no new draw, so equal rows stay on one side and count once.
-        split = make_split(examples, job.policy.model_copy(update={"keep_duplicates_together": True}), seed)
-        rows, copies = one_of_each(split.training, examples.copies, seed), examples.copies
-        test = one_of_each(split.test[~np.isin(copies[split.test], copies[rows])], copies, seed)
+        examples, (rows, test) = job.examples, distinct_rows(job, seed)
         X, y, rows = examples.X, examples.y, np.random.default_rng(seed).permutation(rows)
         rival: Any
         if X.ndim == 2:

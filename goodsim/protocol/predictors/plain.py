@@ -1,24 +1,12 @@
 """An estimator that predicts by itself, such as any of scikit-learn's."""
 
 from collections.abc import Iterator
-from typing import Any, Protocol, runtime_checkable
+from typing import Any
 
 import numpy as np
 from sklearn.utils.validation import has_fit_parameter
 
 from goodsim.protocol.predictors import Predictor
-
-
-@runtime_checkable
-class HasLandmarks(Protocol):
-    landmark_indices_: Any
-
-
-@runtime_checkable
-class CountsLandmarks(Protocol):
-    """For landmarks that are no training rows."""
-
-    n_landmarks_: int
 
 
 class Plain(Predictor):
@@ -32,6 +20,6 @@ class Plain(Predictor):
         yield similarity
 
     def cost(self, model: Any) -> int | None:
-        if isinstance(model, CountsLandmarks):
+        if hasattr(model, "n_landmarks_"):  # for landmarks that are no training rows
             return model.n_landmarks_
-        return len(model.landmark_indices_) if isinstance(model, HasLandmarks) else None
+        return len(model.landmark_indices_) if hasattr(model, "landmark_indices_") else None
