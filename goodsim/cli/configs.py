@@ -25,7 +25,6 @@ def read_config(path: Path) -> dict[str, Any]:
         line = text.count("\n", 0, odd.end()) + 1
         raise InputError(f"{path}, line {line}: it has a no-break space, as text from a web page does. Type a space.")
     try:
-        _require_shallow(path, text)
         loader = yaml.SafeLoader(text)
         if not isinstance(root := loader.get_single_node(), yaml.MappingNode):
             raise InputError(f"{path}: it holds no settings. Write them as key: value, as `goodsim init` does.")
@@ -33,6 +32,8 @@ def read_config(path: Path) -> dict[str, Any]:
         return loader.construct_document(root)
     except InputError:
         raise
+    except RecursionError:
+        raise _too_large(path) from None
     except (yaml.YAMLError, ValueError) as error:
         mark = getattr(error, "problem_mark", None)
         place = f"{path}, line {mark.line + 1}" if mark else str(path)
@@ -40,15 +41,6 @@ def read_config(path: Path) -> dict[str, Any]:
         raise InputError(
             f"{place}: it is not valid YAML ({cause}). Indent with spaces, and put quotes round text with : or #."
         ) from None
-
-
-def _require_shallow(path: Path, text: str) -> None:
-    """Checked on the stream of events, before anything recurses."""
-    depth = 0
-    for event in yaml.parse(text, yaml.SafeLoader):
-        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-        if depth > MAX_DEPTH:
-            raise _too_large(path)
 
 
 def _check_nodes(path: Path, root: yaml.Node) -> None:

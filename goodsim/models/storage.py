@@ -3,8 +3,9 @@
 import io
 import json
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from importlib.metadata import version
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from goodsim import __version__
 from goodsim.data.formats.content import require_within
 from goodsim.data.formats.table import printable, quoted
 from goodsim.data.schema import Schema
-from goodsim.models.consistency import require_consistent
+from goodsim.models.explaining import explain
 from goodsim.models.migrations import Stored, migrate
 from goodsim.models.model import Model, Summary
 from goodsim.models.state import Encoder, decode, own_classes, shipped_classes
@@ -79,7 +80,7 @@ def load_model(path: Path | str, code: str | Sequence[str] | None = None) -> Mod
         features, classifier, probe, expected = decode(index["state"], arrays, classes)
         model = Model(schema, features, classifier, summary, probe, n_rows_held)
         if is_same := _responds_as(model, expected):
-            require_consistent(model, has_own_code=bool(index["code"]))
+            _require_consistent(model, has_own_code=bool(index["code"]))
     except TooLargeError:
         raise
     except Exception as error:
@@ -149,6 +150,41 @@ def _needs_code(path: Path, code: str) -> InputError:
         f"{path}: it was fitted with {quoted(code)}, and a model file never runs code. "
         "If you trust that code, name it with --code."
     )
+
+
+def _require_consistent(model: Model, *, has_own_code: bool) -> None:
+    """A file that was edited must fail here, and not in later use."""
+    task = model.summary.task
+    require = task.require_classes if hasattr(model.classifier, "classes_") else task.require_numbers
+    require(f"its summary names a {task.role}, and it holds none")
+    for fault in chain(model.schema.reader.faults(model.schema, model.probe), _faults(model)):
+        raise ValueError(fault)
+    if len(model.probe):
+        model.predict(model.probe)
+    if not has_own_code:  # a user's code may predict well and yet fail to explain itself
+        list(explain(model, top=max(1, len(model.summary.prototypes))))
+
+
+def _faults(model: Model) -> Iterator[str]:
+    """Those that a trial on a few rows may not show."""
+    held, summary, worst = model.classifier, model.summary, model.summary.task.worst_loss
+    if any(max(one.loss, one.guess_loss, one.bound or 0) > worst for one in summary.findings):
+        yield f"its summary has a loss above {worst:g}"
+    classes = held.classes_.tolist() if hasattr(held, "classes_") else None
+    if classes is not None and not len(set(classes)) == len(classes) > 1:
+        yield "its classes are not two or more distinct labels"
+    if summary.classifier == "landmarks":
+        yield from (fault for holds, fault in held._rules(summary.prototypes) if not holds)
+    if summary.classifier == "linear" and not len(summary.prototypes) == len(held.landmarks_) == held.coef_.shape[-1]:
+        yield f"it has {len(summary.prototypes)} prototypes and {held.coef_.shape[-1]} weights"
+    if summary.classifier == "knn":
+        votes = held.targets_ if classes is None else held.landmark_classes_
+        if not 0 < held.n_neighbors <= len(votes):  # the compiled search trusts this
+            yield f"it asks for {held.n_neighbors} of {len(votes)} neighbours"
+        if len(votes) != len(held.landmarks_):
+            yield "its training rows and their targets differ in number"
+        if classes and not np.isin(votes, range(len(classes))).all():
+            yield "a training row has an unknown class"
 
 
 def _responds_as(model: Model, expected: np.ndarray) -> bool:

@@ -119,16 +119,20 @@ class Wiring:
 
     def start(self) -> None:
         """Before the first job of a real run."""
-        downloads = [job.marker for plan in self._plans.values() for job in plan.downloads.values()]
+        downloads = {folder: job for plan in self._plans.values() for folder, job in plan.downloads.items()}
+        data = {name: job for plan in self._plans.values() for name, job in plan.data_jobs.items()}
         work = [batch.parents[1] if batch.is_relative_to(WORK / "fits") else batch.parent for batch in self._missing]
         with _plain_errors():
             self._locks = claim(
                 WORK / "locks",
                 [RESULTS / name for name in self._plans if name in self.config.experiments],
-                [*work, *(marker.parent for marker in downloads if not marker.exists())],
+                [*work, *(folder for folder, job in downloads.items() if not job.marker.exists())],
             )
-        self.require_files()
-        self.show_notices()
+            require_files(downloads.values())
+            # Reading users' own files now shows what was left out or filled in, and stops early at a bad cell.
+            for name, job in data.items():
+                for notice in job.examples.notices if job.paths and not job.markers else ():
+                    progress.say("data notice", f"Notice, {name}: {notice}")
         for name in self._plans.keys() & self.config.experiments.keys():
             for notice in keep_edits(RESULTS / name, [*RECORDS, *REPORT]):
                 progress.say("notice", f"Notice: {notice}")
@@ -152,21 +156,6 @@ class Wiring:
 
     def pack_files(self, wildcards: Any) -> list[Path]:
         return PackJob.read(WORK / "packs" / wildcards.pack).inputs
-
-    def require_files(self) -> None:
-        with _plain_errors():
-            require_files(
-                {folder: job for plan in self._plans.values() for folder, job in plan.downloads.items()}.values()
-            )
-
-    def show_notices(self) -> None:
-        """Reading users' own files now shows what was left out or filled in, and stops early at a bad cell."""
-        with _plain_errors():
-            for name, job in {
-                name: job for plan in self._plans.values() for name, job in plan.data_jobs.items()
-            }.items():
-                for notice in job.examples.notices if job.paths and not job.markers else ():
-                    progress.say("data notice", f"Notice, {name}: {notice}")
 
     def data_files(self, wildcards: Any) -> list[Path]:
         return DataJob.read(WORK / "fits" / wildcards.dataset).markers

@@ -91,30 +91,3 @@ def gesl(counts: Matrix, same: Bools, beta: float, eta: float, **options: Any) -
     constraints = [-np.log(0.5) <= B1, B2 >= 0, -np.log(0.5) >= B2, eta == B1 - B2, C >= 0]
     objective, optimal = _solve(loss / len(same) + beta * cp.sum_squares(C), constraints, **options)
     return Answer(np.maximum(np.asarray(C.value), 0), objective, optimal, threshold=float(np.asarray(B2.value)))
-
-
-def lmnn(X: Floats, y: Ints, targets: Ints, push: float = 0.5) -> Answer:
-    """LMNN's semidefinite program, with every triple written out. The value is M."""
-    M = cp.Variable((X.shape[1], X.shape[1]), PSD=True)
-    neighbours = np.array([(i, j) for i in range(len(X)) for j in targets[i] if j >= 0])
-    triples = np.array([(i, j, other) for i, j in neighbours for other in range(len(X)) if y[other] != y[i]])
-
-    def distances(pairs: Ints) -> Any:
-        return _squared_lengths(X[pairs[:, 0]] - X[pairs[:, 1]], M)
-
-    hinges = cp.pos(1 + distances(triples[:, [0, 1]]) - distances(triples[:, [0, 2]]))
-    objective, optimal = _solve((1 - push) * cp.sum(distances(neighbours)) + push * cp.sum(hinges), [])
-    return Answer(np.asarray(M.value), objective, optimal)
-
-
-def itml(differences: Floats, signs: Floats, bounds: Floats, slack: float) -> Answer:
-    """ITML with its slack variables and the identity as prior. The value is A."""
-    d = differences.shape[1]
-    A, xi = cp.Variable((d, d), PSD=True), cp.Variable(len(bounds))
-    divergence = cp.trace(A) - cp.log_det(A) - d + slack * cp.sum(xi / bounds - cp.log(xi / bounds) - 1)
-    objective, optimal = _solve(divergence, [cp.multiply(signs, _squared_lengths(differences, A) - xi) <= 0])
-    return Answer(np.asarray(A.value), objective, optimal)
-
-
-def _squared_lengths(vectors: Floats, metric: Any) -> Any:
-    return cp.sum(cp.multiply(vectors @ metric, vectors), axis=1)

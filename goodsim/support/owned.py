@@ -5,7 +5,6 @@ is either left alone or, where it is in the way, copied to kept/ first.
 """
 
 import json
-import re
 import shutil
 import sys
 from collections.abc import Iterable, Iterator
@@ -49,8 +48,7 @@ def delivering(folder: Path, outdated: Iterable[str] = ()) -> Iterator[Path]:
 
 def keep_edits(folder: Path, names: list[str]) -> list[str]:
     """Before another program replaces these files, as Snakemake does. Returns the notices."""
-    if listed := _listed(folder):
-        _list(folder, listed)
+    listed = _listed(folder)
     return _keep(folder, _files_named(names, listed) | {*names} - {_OPTIONAL}, listed, {})
 
 
@@ -97,18 +95,5 @@ def _listed(folder: Path) -> dict[str, str]:
     try:
         listed = dict(json.loads((folder / LIST).read_bytes()))
     except (OSError, ValueError, TypeError):
-        listed = dict.fromkeys(_in_the_report(folder), "")  # no digest, so each is kept before it goes
+        return {}  # then every file counts as the user's
     return {name: digest for name, digest in listed.items() if {"/", ".."}.isdisjoint(PurePosixPath(name).parts)}
-
-
-def _in_the_report(folder: Path) -> list[str]:
-    """Version 0.1 kept no list, but its report names its tables and figures."""
-    order, summary = (
-        path.read_text(encoding="utf-8", errors="replace") if path.is_file() else ""
-        for path in (folder / "tables" / "order.txt", folder / "summary.md")
-    )
-    figures = re.findall(r"(?m)^!\[(.+)\]\(figures/\1\.png\)$", summary)
-    return [
-        *(f"tables/{name}.{suffix}" for name in order.splitlines() for suffix in ("md", "csv", "html", "tex")),
-        *(f"figures/{name}.{suffix}" for name in figures for suffix in ("png", "pdf")),
-    ]

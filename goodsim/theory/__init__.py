@@ -1,5 +1,6 @@
 """Goodness, generalisation bounds and certificates, as pure functions. docs/theory.md derives them."""
 
+# ruff: noqa: F401
 from goodsim.data.tasks.classification import binomial_bound
 from goodsim.data.tasks.regression import conformal_radius
 from goodsim.theory.certificates import conformal_certificate, error_certificate
@@ -31,40 +32,4 @@ from goodsim.theory.stability import (
 )
 from goodsim.theory.terms import Terms
 
-__all__ = [
-    "ReasonableSet",
-    "Terms",
-    "averaging_points_needed",
-    "binomial_bound",
-    "class_gaps",
-    "classifier_risk_bound",
-    "combination_separator",
-    "combination_sizes",
-    "compression_bound",
-    "compression_certificate",
-    "conformal_certificate",
-    "conformal_radius",
-    "error_certificate",
-    "gesl_bound",
-    "gesl_chain",
-    "gesl_kappa",
-    "goodness",
-    "goodness_curve",
-    "hinge_goodness",
-    "l1_margin_bound",
-    "labels_needed",
-    "landmarks_needed",
-    "margins",
-    "metric_robustness_bound",
-    "pac_bayes_bound",
-    "pac_bayes_certificate",
-    "reasonable_set",
-    "separable_error_bound",
-    "sllc_bound",
-    "sllc_chain",
-    "sllc_kappa",
-    "sllc_published_bound",
-    "sllc_published_kappa",
-    "sllc_published_size",
-    "sllc_robustness_bound",
-]
+__all__ = sorted(name for name, value in dict(globals()).items() if callable(value))

@@ -1,7 +1,6 @@
 """goodsim removes or overwrites only what it wrote."""
 
 import json
-import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -77,16 +76,11 @@ def test_an_edited_table_is_kept_and_redrawn(tmp_path, quick_figures):
     assert list(texts(tmp_path / KEPT).values()) == ["mine"]
 
 
-def test_a_folder_of_the_first_release_loses_nothing_and_shows_nothing_outdated(tmp_path):
-    put(tmp_path, ["tables/old.md", "tables/old.tex", "figures/old.png", "figures/old.pdf"], "perhaps edited")
-    put(tmp_path, ["tables/same.md"], "ours")
-    put(tmp_path, ["tables/order.txt"], "old\nsame\n")
-    put(tmp_path, ["summary.md"], "## Figures\n\n![old](figures/old.png)\n")
-    put(tmp_path, MINE)
-    deliver(tmp_path, ["tables/same.md"])
-    assert list(texts(tmp_path / KEPT).values()) == ["perhaps edited"] * 4
-    shutil.rmtree(tmp_path / KEPT)
-    assert texts(tmp_path).keys() == {*MINE, "tables/same.md", "tables/order.txt", "summary.md"}
+def test_a_folder_without_a_list_loses_nothing(tmp_path):
+    put(tmp_path, ["tables/old.md", "tables/again.md"], "perhaps edited")
+    deliver(tmp_path, ["tables/again.md"])
+    assert list(texts(tmp_path / KEPT).values()) == ["perhaps edited"]
+    assert [texts(tmp_path)[f"tables/{name}.md"] for name in ("old", "again")] == ["perhaps edited", "ours"]
 
 
 def test_a_list_from_elsewhere_cannot_remove_a_file_outside_its_folder(tmp_path):

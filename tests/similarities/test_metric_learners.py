@@ -1,3 +1,4 @@
+import cvxpy as cp
 import numpy as np
 import pytest
 from hypothesis import given
@@ -6,7 +7,35 @@ from problems import blobs, seeds
 from scipy.spatial.distance import cdist, pdist
 
 from goodsim import ITML, LMNN
-from goodsim.solvers import reference
+
+
+def lmnn_optimum(X, y, targets, push):
+    """LMNN's semidefinite program, with every triple written out."""
+    M = cp.Variable((X.shape[1], X.shape[1]), PSD=True)
+    neighbours = np.array([(i, j) for i in range(len(X)) for j in targets[i] if j >= 0])
+    triples = np.array([(i, j, other) for i, j in neighbours for other in range(len(X)) if y[other] != y[i]])
+
+    def distances(pairs):
+        return _squared_lengths(X[pairs[:, 0]] - X[pairs[:, 1]], M)
+
+    hinges = cp.pos(1 + distances(triples[:, [0, 1]]) - distances(triples[:, [0, 2]]))
+    return cp.Problem(cp.Minimize((1 - push) * cp.sum(distances(neighbours)) + push * cp.sum(hinges)), []).solve(
+        solver="CLARABEL"
+    )
+
+
+def itml_optimum(differences, signs, bounds, slack):
+    """ITML with its slack variables and the identity as prior."""
+    d = differences.shape[1]
+    A, xi = cp.Variable((d, d), PSD=True), cp.Variable(len(bounds))
+    divergence = cp.trace(A) - cp.log_det(A) - d + slack * cp.sum(xi / bounds - cp.log(xi / bounds) - 1)
+    return cp.Problem(cp.Minimize(divergence), [cp.multiply(signs, _squared_lengths(differences, A) - xi) <= 0]).solve(
+        solver="CLARABEL"
+    )
+
+
+def _squared_lengths(vectors, metric):
+    return cp.sum(cp.multiply(vectors @ metric, vectors), axis=1)
 
 
 def nearest_of_class(X, y, k):
@@ -34,7 +63,7 @@ def test_lmnn_reaches_the_optimum_of_the_semidefinite_program(seed, d, n_classes
     X, y = blobs(seed, n=30, d=d, n_classes=n_classes, gap=gap)
     targets = nearest_of_class(X, y, 3)
     fitted = LMNN(3, push=push).fit(X, y)
-    optimum = reference.lmnn(X, y, targets, push).objective
+    optimum = lmnn_optimum(X, y, targets, push)
     report = fitted.convergence_
     assert lmnn_loss(fitted.transform(X), y, targets, push) == pytest.approx(optimum, rel=1e-3)
     assert report.objective * (1 - report.gap) <= optimum * (1 + 1e-6)
@@ -58,7 +87,7 @@ def test_itml_reaches_the_optimum_of_the_problem_with_slack_variables(seed, slac
     distances = (((X[first] - X[second]) @ A) * (X[first] - X[second])).sum(axis=1)
     ratios = np.where(signs > 0, np.maximum(distances, bounds), np.minimum(distances, bounds)) / bounds
     reached = np.trace(A) - np.linalg.slogdet(A)[1] - len(A) + slack * (ratios - np.log(ratios) - 1).sum()
-    assert reached == pytest.approx(reference.itml(X[first] - X[second], signs, bounds, slack).objective, rel=1e-5)
+    assert reached == pytest.approx(itml_optimum(X[first] - X[second], signs, bounds, slack), rel=1e-5)
 
 
 @pytest.mark.parametrize("learner", [LMNN(), ITML()], ids=repr)
