@@ -28,6 +28,7 @@ experiments:
 # `independent_rows` keeps the papers' plain splits, which put equal rows on both sides.
 datasets:
   breast:
+    plain_columns: true  # its gaps get the median, and no mark of their own
     label: BREAST
     file:
       openml: 15

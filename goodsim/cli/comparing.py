@@ -14,7 +14,7 @@ from goodsim.support.errors import InputError
 
 _MODEL_FILE = "best.model"
 _NOT_FOR_FIT = ("files", "out", "method", "returns", "skip", "splits", "cores", "time_limit", "folds", "stratify")
-_OF_THE_SPLIT = ("folds", "stratify", "groups", "independent_rows")
+_OF_THE_SPLIT = ("folds", "stratify", "groups", "order_by", "independent_rows")
 _FOR_RARE = ["balanced_accuracy", "roc_auc"]
 _MOST_KEPT_ROWS = 50_000  # predictions.csv has a line for each test row, method and split
 

@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING
 
+from goodsim.support.errors import Caution
+
 if TYPE_CHECKING:
     from rich.progress import Task
 
@@ -16,8 +18,8 @@ LINE_SECONDS = (2.0, 7.5)
 
 
 def notify(notices: Iterable[str]) -> None:
-    for notice in dict.fromkeys(notices):
-        print(f"Notice: {notice}", file=sys.stderr)
+    for notice in sorted(dict.fromkeys(notices), key=lambda notice: isinstance(notice, Caution)):
+        print(f"\nWarning: {notice}" if isinstance(notice, Caution) else f"Notice: {notice}", file=sys.stderr)
 
 
 def duration(seconds: float) -> str:

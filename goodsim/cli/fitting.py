@@ -58,7 +58,7 @@ def fit(
     if classifier and classifier not in task.predictors:
         raise InputError(f'--classifier: "{classifier}" is unknown. {suggestion(classifier, task.predictors)}')
     scores_for(task, metric or [], "--metric")
-    data = options.read_data(options.dataset_entry(given, files) | {"split": {"groups": given["groups"]}})
+    data = options.read_data(options.dataset_entry(given, files))
     kind = data.schema.kind
     name = method or getattr(methods_of(kind, task.answers), "similarity" if classifier else "default")
     (entry,) = options.with_returns(method_entries([name], kind, len(data.y), configfile), returns).values()

@@ -79,6 +79,10 @@ LEARNING = {
         _column("The class that recall, f1 and such are about. By default 1, true, yes or the rarer.", "CLASS"),
     ),
     "groups": (_Text, typer.Option(help="Rows that share a value in this column stay on one side.", metavar="COLUMN")),
+    "order_by": (
+        _Text,
+        typer.Option(help="Hold out the latest rows by this column. There is then no certificate.", metavar="COLUMN"),
+    ),
     "independent_rows": (
         bool,
         typer.Option("--independent-rows", help="Equal rows are separate observations, and not copies."),
@@ -149,6 +153,8 @@ def dataset_entry(given: Mapping[str, Any], files: list[Path]) -> dict[str, Any]
             entry,
             [Path(one) for one in test_files] if isinstance(test_files, list | tuple) else [Path(test_files)],
         )
+    if split := {key: given[key] for key in ("groups", "order_by") if given.get(key)}:
+        entry["split"] = split
     if given.get("labels") or given.get("holds"):
         entry["kind"] = "matrix"
     if given.get("labels"):

@@ -32,6 +32,8 @@ class Examples:
     notices: tuple[str, ...] = ()
     #: A number for each row. Rows that share one stay on the same side of every split.
     groups: Ints | None = None
+    #: When each row came, if the latest are to be the test rows.
+    order: Floats | None = None
     #: If it is not given, it is recognised.
     kind_name: str | None = None
     task_name: str = "classification"
@@ -74,17 +76,21 @@ class Examples:
 
     @cached_property
     def _has_to_learn(self) -> bool:
-        return self.columns is not None and not self.columns.is_plain
+        return self.columns is not None and (not self.columns.is_plain or bool(np.isnan(self.X).any()))
 
     def indicators_known_from(self, training: Ints) -> tuple[int, ...]:
         return known.indicators if (known := self.columns_known_from(training)) else ()
 
     def only(self, rows: Ints) -> "Examples":
         """These examples, with no trace of the others."""
+        X, columns = self.kind.take(self.X, rows, rows), self.columns
+        if self.columns and self._has_to_learn:
+            columns = self.columns.seen_in(X)
+            X = columns.recode(X, self.columns)
         return Examples(
-            X=self.take(rows, rows),
+            X=X,
             y=self.y[rows],
-            columns=self.columns_known_from(rows),
+            columns=columns,
             groups=None if self.groups is None else np.unique(self.groups[rows], return_inverse=True)[1],
             weights=None if self.weights is None else self.weights[rows],
             kind_name=self.kind_name,

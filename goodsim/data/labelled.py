@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from goodsim.data.columns.spellings import label_array, unify
+from goodsim.data.columns.times import read_order
 from goodsim.data.examples import Examples
 from goodsim.data.formats.accounts import blank_rows, read_as
 from goodsim.data.formats.table import Column, Table, quoted
@@ -19,7 +20,7 @@ from goodsim.data.schema import Schema, infer_schema, open_training, training_ro
 from goodsim.data.sources.openml_roles import with_openml_roles
 from goodsim.data.spec import Dataset
 from goodsim.data.tasks import task_of
-from goodsim.support.arrays import Ints, natural_order
+from goodsim.support.arrays import Floats, Ints, natural_order
 from goodsim.support.errors import InputError
 
 _WITH_HEADERS = ("fasta", "fastq")
@@ -89,6 +90,7 @@ def _joined(
         columns=schema.columns if schema.reader.has_spaces else None,
         notices=tuple(dict.fromkeys(notices)),
         groups=groups,
+        order=_order(dataset, tables),
         kind_name=schema.kind,
         task_name=dataset.task,
         weights=weights if np.ptp(weights) else None,
@@ -103,7 +105,8 @@ def _read_with_targets(dataset: Dataset, paths: Mapping[str, Path], kind: str | 
     table = open_training(kind, paths["file"], dataset.file, dataset.named_columns, items=False)
     if dataset.file.openml:
         dataset = with_openml_roles(dataset, table)
-    group = table.column(dataset.split.groups) if dataset.split.groups else None
+    aside = dataset.split.groups or dataset.split.order_by
+    group = table.column(aside) if aside else None
     others = [column for column in table.columns if column is not group] or table.columns
     target = table.column(dataset.target) if dataset.target else _default_target(table, others, reader)
     task = task_of(dataset)
@@ -117,9 +120,13 @@ def _read_with_targets(dataset: Dataset, paths: Mapping[str, Path], kind: str | 
         raise InputError(
             f"{table.path}: it has one column only, and so no classes. {way_out}, or give one file for each class."
         )
-    dataset = _without_groups(dataset, table, target)
+    dataset = _without_aside(dataset, table, target)
     if not dataset.target and table.format != "libsvm":
-        place = "the last column" if target is table.columns[-1] else "the last column beside the groups"
+        place = (
+            "the last column"
+            if target is table.columns[-1]
+            else f"the last column beside {'the groups' if dataset.split.groups else 'the order'}"
+        )
         place = place if target is others[-1] else "the first column"
         table.notify(f"the {task.targets} are taken from {place}, {quoted(target.name)}. Set target to change that.")
     table, y = _training_targets(dataset, table, target)
@@ -151,18 +158,31 @@ def _header_classes(table: Table, known: Collection[str] = ()) -> Column:
     return table.named("id")
 
 
-def _without_groups(dataset: Dataset, table: Table, target: Column | None) -> Dataset:
-    """The same data set, with the column of groups among the ignored ones."""
-    if not dataset.split.groups:
+def _without_aside(dataset: Dataset, table: Table, target: Column | None) -> Dataset:
+    """The same data set, with the column of groups or of the order among the ignored ones.
+
+    The latest rows lie beyond all that a model could learn of the order, so it is a feature only on request.
+    """
+    key, what = ("groups", "the groups") if dataset.split.groups else ("order_by", "the order")
+    if not (name := getattr(dataset.split, key)):
         return dataset
-    group = table.column(dataset.split.groups)
+    aside = table.column(name)
+    if key == "order_by" and aside is not target and aside in map(table.column, dataset.numeric):
+        return dataset
     items = table.column(dataset.column) if dataset.column else own_items(table)
-    if group is target or group is items or all(column in (group, target) for column in table.columns):
-        role = "the classes" if group is target else "the only column to learn from"
-        raise InputError(
-            f"{table.path}: {quoted(group.name)} is both the groups and {role}. Set groups to another column."
-        )
-    return dataset.model_copy(update={"ignore": [*dataset.ignore, group.name]})
+    if aside is target or aside is items or all(column in (aside, target) for column in table.columns):
+        role = "the classes" if aside is target else "the only column to learn from"
+        raise InputError(f"{table.path}: {quoted(aside.name)} is both {what} and {role}. Set {key} to another column.")
+    if key == "order_by":
+        table.notify(f"column {quoted(aside.name)} only orders the rows. List it as numeric to learn from it too.")
+    return dataset.model_copy(update={"ignore": [*dataset.ignore, aside.name]})
+
+
+def _order(dataset: Dataset, tables: list[Table]) -> Floats | None:
+    if not dataset.split.order_by:
+        return None
+    name = tables[0].column(dataset.split.order_by).name
+    return np.concatenate([read_order(table, table.named(name), missing_marks(dataset)) for table in tables])
 
 
 def _group_codes(dataset: Dataset, tables: list[Table], tests: Collection[Table] = ()) -> Ints | None:
@@ -210,7 +230,7 @@ def _read_classes(dataset: Dataset, paths: Mapping[str, Path], kind: str | None)
     roles, n_files = [*dataset.training_roles, *dataset.test_roles], len(dataset.training_roles)
     tables = [open_training(kind, paths[role], source, dataset.named_columns, items=True) for _, role, source in roles]
     tables = list(map(_with_weight, tables))
-    dataset = _without_groups(dataset, tables[0], None)
+    dataset = _without_aside(dataset, tables[0], None)
     whole = tables[0] if kind and not kind_named(kind).has_fixed_width else _stacked(tables[:n_files])
     schema = infer_schema(whole, None, dataset, kind).changed(positions=positions_of(whole, None, ()))
     tables = list(map(schema.aligned, tables))

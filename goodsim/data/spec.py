@@ -75,6 +75,8 @@ class Columns(Strict):
     numeric: Texts = []
     missing: Texts | None = None
     match_case: bool = False
+    #: As in the papers: a gap is only filled, no category is pooled, and a date is just a number.
+    plain_columns: bool = False
 
 
 class Shape(Strict):
@@ -140,6 +142,8 @@ class SplitPolicy(Strict):
     independent_rows: bool = False
     keep_duplicates_together: bool = False
     groups: Text | None = None
+    #: A column of dates or numbers. The latest rows are the test rows.
+    order_by: Text | None = None
     stratify: bool = False
     folds: Folds | None = None
     inner_folds: Folds | None = None
@@ -154,6 +158,8 @@ class SplitPolicy(Strict):
             raise ValueError("give folds or splitter, not both")
         if (self.folds or self.splitter) and (self.train or self.test):
             raise ValueError("folds and splitter choose the test rows, so leave train and test out")
+        if self.order_by and (self.folds or self.splitter or self.groups or self.stratify):
+            raise ValueError("order_by chooses the test rows, so leave folds, splitter, groups and stratify out")
         if self.params and not self.splitter:
             raise ValueError("params go with splitter")
         if self.inner_folds and self.similarity:
@@ -223,6 +229,8 @@ class Dataset(Columns):
             raise ValueError("params go with load")
         if not self.load and len(self.files) == 1:
             raise ValueError("without load, files needs one file for each of two classes or more")
+        if self.split.order_by and (self.load or self.has_given_test or self.holds):
+            raise ValueError("order_by names a column of a table, and goes with neither load, a test file nor a matrix")
         if self.has_given_test and (self.split.test or self.split.folds or self.split.splitter):
             raise ValueError("test_file is the test set, so leave split.test, folds and splitter out")
         return self
@@ -251,7 +259,7 @@ class Dataset(Columns):
 
     @property
     def named_columns(self) -> list[str]:
-        return [name for name in (self.target, self.column, self.split.groups) if name]
+        return [name for name in (self.target, self.column, self.split.groups, self.split.order_by) if name]
 
     @property
     def training_roles(self) -> list[tuple[str, str, Source]]:
@@ -273,4 +281,4 @@ class Dataset(Columns):
         return f"goodsim.data.{'from_function' if self.load else 'labelled'}:load"
 
     def n_splits(self, wanted: int) -> int:
-        return min(wanted, self.split.repeats or (1 if self.has_given_test else wanted))
+        return min(wanted, self.split.repeats or (1 if self.has_given_test or self.split.order_by else wanted))

@@ -5,6 +5,10 @@ class InputError(ValueError):
     """Bad input. The message names the place, the cause and the way out."""
 
 
+class Caution(str):
+    """A notice of something that the user probably did not want, which is shown apart from the routine ones."""
+
+
 class TooLargeError(InputError, MemoryError):
     """Work refused before it starts, because it cannot fit."""
 

@@ -4,6 +4,7 @@ import numbers
 from collections.abc import Collection, Iterable
 from typing import Any
 
+import narwhals.stable.v2 as nw
 import numpy as np
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import column_or_1d, validate_data
@@ -62,12 +63,21 @@ def check_vectors(owner: Any, X: Any, *, reset: bool, sparse: bool = False) -> M
     return validate_data(owner, X, reset=reset, dtype=np.float64, order="C", accept_sparse="csr" if sparse else False)
 
 
+def as_pandas(X: Any) -> Any:
+    """A frame or a column of polars or Arrow as one of pandas. Anything else stays as it is."""
+    is_foreign = nw.dependencies.is_into_dataframe(X) or nw.dependencies.is_into_series(X)
+    if not is_foreign or nw.dependencies.is_pandas_dataframe(X) or nw.dependencies.is_pandas_series(X):
+        return X
+    return nw.from_native(X, allow_series=True).to_pandas()
+
+
 def as_items(owner: Any, X: Any) -> np.ndarray:
     """Strings, token lists or trees as a one-dimensional array of objects. A table of one column counts as one."""
     name = type(owner).__name__
     if isinstance(X, str | bytes) or not isinstance(X, Iterable):
         raise InputError(f"{name}: X is a single {type(X).__name__}. Put it in a list.")
-    if getattr(X, "ndim", 1) == 2 and X.shape[1] == 1:  # type: ignore[attr-defined]
+    X = as_pandas(X)
+    if getattr(X, "ndim", 1) == 2 and X.shape[1] == 1:
         X = np.asarray(X, dtype=object)[:, 0]
     elif hasattr(X, "columns"):
         raise InputError(f"{name}: X has {len(X.columns)} columns. Pass the one that holds the strings.")

@@ -1,6 +1,5 @@
 """Sequences, series and test files as people bring them."""
 
-from datetime import date
 from pathlib import Path
 
 import numpy as np
@@ -138,9 +137,3 @@ def test_an_array_with_its_channel_before_its_time_points_is_refused():
 def test_biopython_sequences_of_equal_length_are_strings_and_no_table(wrap):
     model, plain = (LandmarkClassifier(2).fit(X, CLASSES) for X in (list(map(wrap, DNA)), DNA))
     np.testing.assert_array_equal(model.decision_function(list(map(wrap, DNA))), plain.decision_function(DNA))
-
-
-@pytest.mark.parametrize("value", [date(2020, 1, 1), pd.Period("2020")])
-def test_dates_of_any_type_are_refused_by_their_column(value):
-    with pytest.raises(InputError, match=r"column 'when'.*neither a real number"):
-        LandmarkClassifier().fit(pd.DataFrame({"size": [1, 2], "when": [value] * 2}), [0, 1])

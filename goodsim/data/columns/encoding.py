@@ -1,16 +1,19 @@
 """The one encoder of columns: from a user's table to a matrix of numbers, and back."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import accumulate, pairwise, starmap
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 
-from goodsim.data.columns.numerals import MISSING, holds_no_value, read_numbers
-from goodsim.data.columns.spellings import identity, unify
+from goodsim.data.columns.features import OTHER, Feature, Slot
+from goodsim.data.columns.numerals import MISSING, holds_no_value, is_missing, read_numbers, unit_of, without_bounds
+from goodsim.data.columns.spellings import identity, unify, untyped
+from goodsim.data.columns.times import read_dates, read_durations
 from goodsim.data.formats.frames import table_of
-from goodsim.data.formats.table import Column, Table, listed, number_as_text, quoted, require_size
+from goodsim.data.formats.table import Column, Table, listed, quoted, require_size
 from goodsim.support.arrays import Floats, Ints
 from goodsim.support.errors import InputError
 from goodsim.support.memory import require_memory
@@ -18,68 +21,7 @@ from goodsim.support.memory import require_memory
 # In fewer rows, or where the training rows make it likelier, a column without one known value is ordinary.
 _FEWEST_TO_MISS = 5
 _UNLIKELY = 1e-3
-
-
-class Slot(NamedTuple):
-    """What a column of the matrix stands for: a `part` of the user's `column`, and the `category` that it marks."""
-
-    column: str
-    part: str = "value"
-    category: str | None = None
-
-
-@dataclass(frozen=True)
-class Feature:
-    """A column of numbers, or one of categories, which gives a 0/1 slot for each.
-
-    Its *values* are a float for each row: the number or the category's place, and NaN for a gap.
-    """
-
-    name: str
-    categories: list[str] | None = None
-    exact: bool = False
-    #: The share of the training rows in which it told nothing: a gap, or a category that no other row has.
-    blank_share: float = 0.0
-
-    @property
-    def slots(self) -> list[Slot]:
-        return [Slot(self.name, "value", one) for one in ([None] if self.categories is None else self.categories)]
-
-    def block(self, values: Floats) -> np.ndarray:
-        """Its columns of the matrix."""
-        return values[:, None] if self.categories is None else values[:, None] == np.arange(len(self.categories))
-
-    def values(self, block: Floats) -> Floats:
-        """The reverse of `block`."""
-        if self.categories is None:
-            return block[:, 0]
-        return np.where(block.any(axis=1), block @ np.arange(block.shape[1]), np.nan)
-
-    def learnt_from(self, values: Floats) -> Self:
-        """Without the categories that none of these rows has, and with how often they leave it blank."""
-        known = values[~np.isnan(values)]
-        if self.categories is None:
-            n_telling = len(known) if len(known) and np.ptp(known) else 0  # a constant is no loss
-            return replace(self, blank_share=1 - n_telling / len(values))
-        sizes = np.bincount(known.astype(int), minlength=len(self.categories))
-        seen = [category for category, size in zip(self.categories, sizes, strict=True) if size]
-        return replace(self, categories=seen, blank_share=1 - float(sizes[sizes > 1].sum()) / len(values))
-
-    def recoded(self, values: Floats, source: "Feature") -> Floats:
-        """From the values of the feature that this one was learnt from."""
-        if self.categories is None or source.categories is None:
-            return values
-        return np.append(self.places(source.categories), np.nan)[np.nan_to_num(values, nan=-1).astype(int)]
-
-    def phrase(self, block: Floats) -> str:
-        if self.categories is None:
-            return f"near {block[0]:.4g}"
-        place = block.argmax() if len(block) == 2 else np.abs(block).argmax()
-        return f"is {'not ' * bool(block[place] < 0 and len(block) != 2)}{self.categories[place]}"
-
-    def places(self, cells: Iterable[str]) -> Floats:
-        places = {category: place for place, category in enumerate(self.categories or ())}
-        return np.array([places.get(cell, np.nan) for cell in cells], dtype=float)
+_TRUTHS = {"true": 1.0, "false": 0.0}
 
 
 @dataclass(frozen=True)
@@ -117,17 +59,19 @@ class ColumnEncoder:
     @property
     def is_plain(self) -> bool:
         """Whether the matrix has the user's columns as they are."""
-        return all(feature.categories is None for feature in self.features)
+        return all(one.categories is None and one.form == "number" and not one.marks for one in self.features)
 
     def encode(self, table: Table | np.ndarray) -> Floats:
         """The matrix, in the user's units, with NaN for the gaps among numbers. Columns are matched by name."""
         if isinstance(table, np.ndarray):
-            if not (self.takes_encoded or self.is_plain):
+            if not self.takes_encoded and any(
+                one.categories is not None or one.form != "number" for one in self.features
+            ):
                 return self.encode(table_of(table, [feature.name for feature in self.features]))
             if (is_infinite := np.isinf(matrix := np.asarray(table, dtype=float))).any():
                 row, place = np.argwhere(is_infinite)[0]
                 raise InputError(f"X, row {row}, column {place}: it holds infinity. Use NaN for a gap.")
-            return matrix
+            return matrix if self.takes_encoded or self.is_plain else self._matrix(matrix.T, len(matrix))
         if table.is_file:
             require_size(table.path, len(table), len(self.slots), bytes_per_cell=24)
         else:
@@ -139,27 +83,36 @@ class ColumnEncoder:
         """With only what these training rows tell. They are a table, or a matrix that this encoder made."""
         return replace(self, features=list(map(Feature.learnt_from, self.features, self._values(rows))))
 
+    def seen_in(self, X: Floats) -> Self:
+        """Without the categories that no row of its matrix X has, but with all else still to be learnt."""
+        return replace(self, features=list(map(Feature.seen_in, self.features, self._values(X))))
+
     def recode(self, X: Floats, source: "ColumnEncoder") -> Floats:
         """Its own matrix, from one that was made by the encoder that it was learnt from."""
-        if self.slots == source.slots:
+        if self.is_plain and source.is_plain:
             return X
         return self._matrix(map(Feature.recoded, self.features, source._values(X), source.features), len(X))
 
     def places_in(self, other: "ColumnEncoder") -> Ints | None:
         """Where the other's matrix has the columns of this one's, if it has them all."""
         places = {slot: place for place, slot in enumerate(other.slots)}
-        return np.array([places[slot] for slot in self.slots], int) if places.keys() >= set(self.slots) else None
+        pairs = zip(self.features, other.features, strict=True)
+        if places.keys() >= set(self.slots) and all(a.categories == b.categories for a, b in pairs if a.pools):
+            return np.array([places[slot] for slot in self.slots], int)
+        return None
 
     def values(self, matrix: Floats) -> np.ndarray:
-        """Rows of the user's table: numbers as they are, and the category whose slot is highest."""
-        if self.is_plain:
-            return matrix
+        """Rows of the user's table: numbers as they are, times as text, and the category whose slot is highest."""
+        if all(one.categories is None and one.form == "number" for one in self.features):
+            return matrix[:, [span.start for span in self.spans]]
         rows = np.empty((len(matrix), len(self.features)), dtype=object)
-        for k, (categories, span) in enumerate(zip(self.categories, self.spans, strict=True)):
-            if categories is None:
+        for k, (feature, span) in enumerate(zip(self.features, self.spans, strict=True)):
+            if feature.form != "number":
+                rows[:, k] = list(map(feature.shown, matrix[:, span.start].tolist()))
+            elif feature.categories is None:
                 rows[:, k] = matrix[:, span.start]
-            elif categories:
-                rows[:, k] = [categories[best] for best in matrix[:, span].argmax(axis=1)]
+            elif feature.categories:
+                rows[:, k] = [feature.categories[best] for best in matrix[:, span].argmax(axis=1)]
         return rows
 
     def phrases(self, row: Floats) -> dict[Any, str]:
@@ -172,10 +125,9 @@ class ColumnEncoder:
 
     def described(self, row: Floats) -> str:
         """A row of the matrix in a line of text."""
+        pairs = zip(self.features, (float(values[0]) for values in self._values(row[None])), strict=True)
         return ", ".join(
-            f"{slot.column}={(number_as_text(value) or '?') if slot.category is None else slot.category}"
-            for slot, value in zip(self.slots, row.tolist(), strict=True)
-            if slot.category is None or value
+            f"{one.name}={one.shown(value)}" for one, value in pairs if one.categories is None or value >= 0
         )
 
     def require_values(self, table: Table) -> None:
@@ -201,23 +153,84 @@ class ColumnEncoder:
             raise InputError(f"{table.path}: there is no column {quoted(absent[0])}, only one in another case. Add it.")
         if table.format == "libsvm" and (extra := [c.name for c in table.columns[:-1] if c.name not in columns]):
             table.notify(f"the indices {listed(extra)} are not features of the training file, and were left out.")
-        names = [feature.name for feature in self.features if feature.categories is None]
-        numbers = dict(zip(names, read_numbers(table, [columns[name] for name in names], self.missing), strict=True))
-        if gaps := {name: count for name, values in numbers.items() if (count := int(np.isnan(values).sum()))}:
-            table.notify(f"{sum(gaps.values())} missing cell(s) in {listed(list(gaps))} get the training rows' median.")
+        numeric = [one for one in self.features if one.categories is None]
+        numbers = _numbers(table, [(one, columns[one.name]) for one in numeric], self.missing)
+        if gaps := {one.name: count for one in numeric if (count := int(np.isnan(numbers[one.name]).sum()))}:
+            learns = any(one.is_open or one.marks for one in numeric if one.name in gaps)
+            table.notify(
+                f"{sum(gaps.values())} missing cell(s) in {listed(list(gaps))} get the training rows' median."
+                + " Where training has several gaps, a model also learns from a cell's being missing." * learns
+            )
+        blanks, pooling = {}, []
         for one in self.features:
-            yield numbers[one.name] if one.name in numbers else _places(table, columns[one.name], one, self.missing)
+            values = numbers[one.name] if one.name in numbers else _places(table, columns[one.name], one, self.missing)
+            if one.categories:
+                blanks[one.name] = int(np.isnan(values).sum())
+                pooling += [one.name] * (one.is_open and one.learnt_from(values).pools)
+            yield values
+        if names := [name for name, count in blanks.items() if count]:
+            whose = "their" if names[1:] else "its"
+            table.notify(
+                f"{sum(blanks.values())} missing cell(s) in {listed(names)} count as none of {whose} categories."
+            )
+        if pooling:
+            table.notify(f"in {listed(pooling)}, categories that are rare in training count as one, {quoted(OTHER)}.")
+
+
+def _numbers(table: Table, pairs: list[tuple[Feature, Column]], missing: Collection[str]) -> dict[str, Floats]:
+    """Plain numbers are read together, since one column can settle the decimal mark of another."""
+    plain = [(feature, _without_truths(column, missing)) for feature, column in pairs if feature.form == "number"]
+    found = read_numbers(table, [without_bounds(table, column) for _, column in plain], missing)
+    numbers = {feature.name: values for (feature, _), values in zip(plain, found, strict=True)}
+    for feature, column in pairs:
+        if feature.form == "date":
+            numbers[feature.name] = read_dates(table, column, missing, feature.day_first)
+        elif feature.form == "duration":
+            numbers[feature.name] = read_durations(table, column, missing)
+        else:
+            _require_unit(table, column, feature.unit, unit_of(column, missing), numbers[feature.name])
+    return numbers
+
+
+def _without_truths(column: Column, missing: Collection[str]) -> Column:
+    """A column of True and False as one of 1 and 0."""
+    if column.holds_floats or not all(cell.lower() in _TRUTHS or is_missing(cell, missing) for cell in column.cells):
+        return column
+    return replace(column, cells=np.array([_TRUTHS.get(cell.lower(), np.nan) for cell in column.cells]))
+
+
+def _require_unit(table: Table, column: Column, trained: str, given: str, values: Floats) -> None:
+    """A bare number may stand for money, and a share for a percentage. Any other change of unit is a guess."""
+    if trained == given:
+        return
+    if (trained and given) or given == "%" or (trained == "%" and (np.abs(values) > 1).any()):
+        then, now = (f"in {quoted(unit)}" if unit else "bare numbers" for unit in (trained, given))
+        raise InputError(
+            f"{table.path}, column {quoted(column.name)}: its cells are {now}, and those in training were {then}. "
+            "Write them as in training."
+        )
 
 
 def _places(table: Table, column: Column, feature: Feature, missing: Collection[str]) -> Floats:
     if not (categories := feature.categories):
         return np.full(len(table), np.nan)
     cells = unify(table, column, missing, feature.exact, categories)
+    if retyped := _retyped(feature, set(cells)):
+        cells = [retyped.get(cell, cell) for cell in cells]
     if unknown := sorted(set(cells) - {"", *categories}):
-        table.notify(f"in column {quoted(column.name)}, {listed(unknown)} count as missing: not seen in training.")
-    if n_gaps := cells.count(""):
-        table.notify(f"{n_gaps} missing cell(s) in {quoted(column.name)} count as none of its categories.")
+        fate = f"{quoted(OTHER)}: rare or" if feature.pools else "missing:"
+        table.notify(f"in column {quoted(column.name)}, {listed(unknown)} count as {fate} not seen in training.")
     return feature.places(cells)
+
+
+def _retyped(feature: Feature, cells: set[str]) -> dict[str, str]:
+    """The category of each cell that is none, but is just one of them in another type."""
+    if not feature.any_type or not (unknown := cells - {"", *(feature.categories or ())}):
+        return {}
+    alike = defaultdict(list)
+    for category in feature.categories or ():
+        alike[untyped(category)].append(category)
+    return {cell: alike[untyped(cell)][0] for cell in unknown if len(alike[untyped(cell)]) == 1}
 
 
 def require_text(table: Table, column: Column | None) -> None:
@@ -239,7 +252,7 @@ def _why_void(column: Column, feature: Feature, missing: Collection[str]) -> str
     if feature.categories is None:
         return "is empty" if holds_no_value(column, missing) else None
     cells, known = set(column.texts()), {identity(category, feature.exact) for category in feature.categories}
-    if any(identity(cell, feature.exact) in known for cell in cells):
+    if any(identity(cell, feature.exact) in known for cell in cells) or _retyped(feature, cells):
         return None
     if not (filled := sorted(cells - {"", *missing})):
         return "is empty"

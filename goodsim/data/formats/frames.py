@@ -10,6 +10,7 @@ import pandas as pd
 
 from goodsim.data.formats.table import Column, Table, cleaned, number_as_text, quoted, text_column
 from goodsim.support.errors import InputError
+from goodsim.support.validation import as_pandas
 
 _NUMBERS = ("integer", "floating", "mixed-integer-float")
 
@@ -20,7 +21,7 @@ def is_frame(X: Any) -> bool:
 
 def table_of(X: Any, names: Sequence[str] | None = None) -> Table:
     """`names` replace the frame's own. Columns that have none are numbered from 1, as in a file with no header."""
-    frame = nw.from_native(X).to_pandas() if is_frame(X) and not isinstance(X, pd.DataFrame) else pd.DataFrame(X)
+    frame = pd.DataFrame(as_pandas(X))
     if not frame.size:
         raise InputError(f"X has shape {frame.shape}. Give at least one row and one column.")
     width = frame.shape[1]

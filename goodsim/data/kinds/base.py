@@ -9,12 +9,13 @@ import numpy as np
 import pandas as pd
 
 from goodsim.data.columns.encoding import Feature
+from goodsim.data.formats.frames import is_frame
 from goodsim.data.formats.table import Column, Table, listed
 from goodsim.data.kinds.layout import Layout, Offer, own_items
 from goodsim.data.spec import Dataset, Reading
 from goodsim.support.arrays import Ints
 from goodsim.support.errors import InputError
-from goodsim.support.validation import as_items
+from goodsim.support.validation import as_items, as_pandas
 
 #: From a table and its column of targets, the rows that have one, and their targets.
 WithTargets = Callable[[Table, Column], tuple[Table, np.ndarray]]
@@ -193,6 +194,7 @@ def median_length(items: Any) -> int:
 
 def first_item(X: Any) -> Any:
     """The first entry of a list or a column that is neither a plain value nor an empty row. None if X is a table."""
+    X = X if is_frame(X) else as_pandas(X)
     if not (isinstance(X, list | tuple) or (getattr(X, "ndim", None) == 1 and hasattr(X, "__iter__"))):
         return None
     telling = (item for item in X if isinstance(item, str | bytes) or not pd.api.types.is_scalar(item))

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from goodsim.data.columns.encoding import ColumnEncoder, Feature
 from goodsim.data.columns.numerals import MISSING
-from goodsim.data.columns.roles import Role, is_free_text, roles_of
+from goodsim.data.columns.roles import USED, Role, is_free_text, roles_of
 from goodsim.data.formats.table import Column, Table, listed
 from goodsim.data.spec import Dataset
 from goodsim.support.errors import InputError
@@ -74,18 +74,18 @@ class Offer:
         """The only usable column, if it is text that repeats and the user did not say how to read it."""
         is_told = self.dataset.categorical or self.dataset.numeric
         categories = self.having("category")
-        return categories[0] if len(categories) == 1 and not self.having("number") and not is_told else None
+        return categories[0] if len(categories) == 1 and not self.having("number", "time") and not is_told else None
 
     @property
     def holds_only_text(self) -> bool:
-        if self.having("text"):
+        if self.having("text"):  # a date beside a text is mostly when it was written
             return not self.having("number", "category")
         return bool(self.lone and is_free_text(self.lone))
 
     def item_column(self, likely: list[Column] | None = None) -> Column:
         """The chosen column, or else the only likely one."""
         if likely is None:
-            likely = self.having("text") or self.having("number", "category")
+            likely = self.having("text") or self.having(*USED)
         if len(columns := [self.chosen] if self.chosen else likely or self.columns) != 1:
             names = listed([column.name for column in columns or self.table.columns])
             raise InputError(

@@ -81,7 +81,7 @@ class Series(Kind):
 
     def layout(self, offer: Offer) -> Layout:
         """A column whose cells hold whole series, or a wide table with a column for each time point."""
-        table, numeric = offer.table, offer.having("number", "empty")
+        table, numeric = offer.table, offer.having("number", "counter", "empty")
         if offer.chosen or len(numeric) < 2:
             column = offer.item_column([one for one in offer.columns if re.search(r"\d[,; ]+[-+.\d]", one.texts()[0])])
             name, left_out = column.name, [other.name for other in table.columns if other is not column]

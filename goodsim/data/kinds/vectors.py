@@ -1,11 +1,12 @@
 """Tables: each example is a row of numbers."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any, ClassVar
 
 import numpy as np
 
-from goodsim.data.columns.roles import features_of
+from goodsim.data.columns.roles import USED, features_of
 from goodsim.data.formats.table import Table
 from goodsim.data.kinds.base import Kind, Methods, first_item, is_row
 from goodsim.data.kinds.layout import Layout, Offer, missing_marks
@@ -69,13 +70,14 @@ class Vectors(Kind):
 
     def layout(self, offer: Offer) -> Layout:
         table, dataset = offer.table, offer.dataset
-        if offer.chosen or not offer.having("number", "category"):
+        if offer.chosen or not offer.having(*USED):
             has_text = offer.chosen or offer.having("text")
             way_out = "Set kind to strings or trees." if has_text else "Check the separator, target and ignore."
             raise InputError(
                 f"{table.path}: beside the class it has no column of numbers or categories to use. {way_out}"
             )
-        return offer.layout(features_of(table, offer.roles, missing_marks(dataset), dataset.match_case))
+        features = features_of(table, offer.roles, missing_marks(dataset), dataset.match_case)
+        return offer.layout([replace(one, is_open=False) for one in features] if dataset.plain_columns else features)
 
     def read(self, table: Table, layout: Layout) -> np.ndarray:
         return layout.columns.encode(table)

@@ -9,7 +9,7 @@ import numpy as np
 from scipy import special
 
 from goodsim.data.columns.numerals import MISSING, parse_number
-from goodsim.data.columns.spellings import MAX_VALUES, identity, label_array, unify
+from goodsim.data.columns.spellings import MAX_VALUES, codes_like_gaps, identity, label_array, unify
 from goodsim.data.formats.table import Column, Table, folded, listed, quoted
 from goodsim.data.spec import Dataset
 from goodsim.data.tasks import Task
@@ -47,7 +47,13 @@ class Classification(Task):
         self, table: Table, column: Column, dataset: Dataset, known: Collection[Any] = ()
     ) -> tuple[Table, np.ndarray]:
         missing = () if column.nominal else MISSING if dataset.missing is None else dataset.missing
-        labels = label_array(unify(table, column, missing, dataset.match_case or column.nominal, known))
+        if dataset.missing is None and (codes := codes_like_gaps({*column.texts(), *map(str, known)}, missing)):
+            raise InputError(
+                f"{table.path}, column {quoted(column.name)}: {quoted(codes[0])} may be a class or a missing label. "
+                f'To keep it as a class, pass --missing "". To leave its rows out, pass --missing {codes[0]} (in a '
+                "config, missing)."
+            )
+        labels = label_array(unify(table, column, missing, dataset.match_case or column.nominal, known, strictly=True))
         if not (labelled := labels != "").any():
             raise InputError(f"{table.path}: column {quoted(column.name)} holds no labels. Fill it, or set target.")
         if not labelled.all():

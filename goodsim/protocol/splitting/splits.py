@@ -12,7 +12,7 @@ from goodsim.edit.copies import joined
 from goodsim.protocol.splitting.dealer import Dealer
 from goodsim.protocol.splitting.repeats import Sample, with_chosen_test, with_random_test
 from goodsim.protocol.splitting.splitters import folds, outer_split
-from goodsim.support.arrays import Ints, one_of_each, shuffled
+from goodsim.support.arrays import Bools, Floats, Ints, one_of_each, shuffled
 from goodsim.support.errors import InputError
 
 
@@ -76,6 +76,9 @@ def make_split(examples: Examples, policy: SplitPolicy, seed: int, *, has_test: 
 
 def independent(split: Split, examples: Examples, seed: int) -> tuple[Split, bool]:
     """The split with one test row of each group, and whether its test rows can then give a certificate."""
+    if examples.order is not None and len(split.test):
+        notice = f"the latest {len(split.samples[0].rows)} rows are held out."
+        return _noted(split, f"{notice} They are no random draw, and give no certificate."), False
     # Equal rows may be separate observations, but rows that are nearly equal are variants of one another.
     certifies = len(split.readings) != 1 or examples.n_distinct == examples.copies.max() + 1
     if not certifies:
@@ -108,9 +111,13 @@ def _dealt(examples: Examples, policy: SplitPolicy, seed: int, has_test: bool) -
     together, y = _kept_together(examples, policy, n), examples.y[:n]
     groups = np.arange(n) if together is None else together
     strata = examples.task.strata(y) if policy.stratify else None
-    in_order = None
+    in_order, is_ordered = None, examples.order is not None and has_test
     if policy.folds or policy.splitter:
         in_order, test = outer_split(policy, examples.X[:n], y, together, seed)
+    elif examples.order is not None and has_test:
+        n_test = _count(policy.test, n) if policy.test else n - _count(policy.train or 0.7, n)
+        is_late = _are_latest(examples.order, n_test)
+        in_order, test = np.flatnonzero(~is_late), np.flatnonzero(is_late)
     dealer = Dealer(np.arange(n) if in_order is None else np.unique(in_order), groups, strata, seed)
     if examples.n_given_test:
         test = np.arange(n, len(examples.y))
@@ -130,7 +137,7 @@ def _dealt(examples: Examples, policy: SplitPolicy, seed: int, has_test: bool) -
         )
     readings, repeats = tuple[Sample, ...](), None
     if not (policy.independent_rows or policy.keep_duplicates_together):
-        settle = with_chosen_test if examples.n_given_test or policy.splitter else with_random_test
+        settle = with_chosen_test if examples.n_given_test or policy.splitter or is_ordered else with_random_test
         repeats = settle(examples, dealer.rest, test, seed)
     if repeats:
         readings, test = repeats.samples, repeats.samples[-1].rows if repeats.samples else test
@@ -142,6 +149,7 @@ def _dealt(examples: Examples, policy: SplitPolicy, seed: int, has_test: bool) -
     similarity = dealer.take("similarity", _count(policy.similarity, n_train)) if policy.similarity else None
     n_fit = n_train - len(validation) - (0 if similarity is None else len(similarity))
     fit = dealer.take("the classifier", min(n_fit, dealer.left))
+    in_order = None if is_ordered else in_order  # `train` may have left some of them out
     return Split(fit, validation, test, similarity, policy, in_order, readings, repeats.together if repeats else None)
 
 
@@ -164,6 +172,15 @@ def inner_folds(training: Examples, policy: SplitPolicy, n_folds: int, seed: int
         return [(fit, validation) for fit, validation in parts if not _has_one_class(training, fit)] or parts
     except ValueError as error:
         raise InputError(f"inner_folds: {str(error).rstrip('.')}. Use fewer folds, or add rows.") from None
+
+
+def _are_latest(order: Floats, count: int) -> Bools:
+    """About so many rows. Those of one moment stay on one side."""
+    moments, sizes = np.unique(order, return_counts=True)
+    if len(moments) < 2:
+        raise InputError("order_by: all rows have the same value in that column. Name one that tells when each came.")
+    n_later = len(order) - np.cumsum(sizes)[:-1]
+    return order > moments[np.abs(n_later - count).argmin()]
 
 
 def _count(size: float, total: int) -> int:

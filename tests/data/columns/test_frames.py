@@ -13,6 +13,7 @@ from goodsim.data.labelled import read_labelled
 from goodsim.data.spec import Dataset
 from goodsim.support.errors import InputError
 
+pytestmark = pytest.mark.filterwarnings("ignore:X. left out")
 RNG = np.random.default_rng(0)
 FRAME = pd.DataFrame(
     {

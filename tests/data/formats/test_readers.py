@@ -118,7 +118,7 @@ def test_nothing_is_dropped_or_retyped_without_a_notice(tmp_path):
         (TABLE + "1,190,1454.375,,Total\n", "row of totals"),
         ("a;outcome\n1.234;x\n5;y\n", "may be 1.234 or 1234"),
         ('a,outcome\n"1,234",x\n5,y\n', "may be 1.234 or 1234"),
-        ("a,outcome\n5%,x\n7%,y\n", '"5%" is not a number'),
+        ("a,outcome\n5%,x\n7,y\n", '"5%" is not a number'),
         ("a,outcome\n" + "".join(f"{row % 3},{row / 7}\n" for row in range(30)), "too many for classes"),
         (TABLE.replace("süd", "южный").replace("ö", "o").encode("cp1251"), "line 3: this is not UTF-8"),
         (TABLE.encode() + "3,1,1,süd,well\n".encode("cp1252"), "line 7: this is not UTF-8"),
