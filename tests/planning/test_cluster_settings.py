@@ -8,7 +8,8 @@ from shipped import CONFIG, ROOT
 
 from goodsim.cli.workflow import _command
 from goodsim.data.examples import load
-from goodsim.planning.resources import fit_memory
+from goodsim.planning import resources
+from goodsim.planning.jobs import DataJob, FitJob
 from goodsim.protocol.evaluation import evaluate
 from goodsim.protocol.preparation import prepare
 from goodsim.protocol.splitting.splits import make_split
@@ -28,10 +29,16 @@ def test_jobs_are_followed_with_squeue_where_sacct_fails(tmp_path, monkeypatch, 
     assert ("--slurm-status-command=squeue" in _command(["--profile", "slurm"], tmp_path)) == bool(status)
 
 
-def test_memory_grows_with_the_data_and_doubles_with_each_try(tmp_path):
+def test_memory_grows_with_the_data_and_doubles_with_each_try(tmp_path, monkeypatch):
+    monkeypatch.setattr(resources, "WORK", tmp_path)
+    DataJob(name="d", dataset=CONFIG.datasets["rings"], paths={}, markers=[], code_digest="").write(tmp_path / "fits/d")
+    settings = {"solver": "fast", "keep_errors": False, "keep_map": False, "code_digest": ""}
+    FitJob(dataset="d", name="m", method=CONFIG.methods["ki"], **settings).write(tmp_path / "fits/d/m")
+
     def memory(n_bytes, attempt):
         (tmp_path / "splits").write_bytes(bytes(n_bytes))
-        return fit_memory(SimpleNamespace(seeds="0-1"), [tmp_path / "splits"], attempt)
+        wildcards = SimpleNamespace(seeds="0-1", dataset="d", method="m")
+        return resources.memory(resources.fit)(wildcards, [tmp_path / "splits"], attempt)
 
     assert memory(10**6, 1) > memory(10, 1)
     assert memory(10**6, 3) == 4 * memory(10**6, 1)

@@ -32,8 +32,8 @@ rule prepare:
     priority: 50
     threads: 1
     resources:
-        mem_mb=needs.prepare_memory,
-        runtime=needs.prepare_minutes,
+        mem_mb=needs.memory(needs.prepare),
+        runtime=needs.minutes(needs.prepare),
     conda:
         "../../envs/environment.yaml"
     shell:
@@ -51,8 +51,8 @@ rule fit:
         "results/_work/fits/{dataset}/{method}/{seeds}.log",
     threads: 1
     resources:
-        mem_mb=needs.fit_memory,
-        runtime=needs.fit_minutes,
+        mem_mb=needs.memory(needs.fit),
+        runtime=needs.minutes(needs.fit),
     conda:
         "../../envs/environment.yaml"
     shell:
@@ -70,8 +70,8 @@ rule fit_pack:
         "results/_work/packs/{pack}/pack.log",
     threads: 1
     resources:
-        mem_mb=needs.pack_memory,
-        runtime=needs.pack_minutes,
+        mem_mb=needs.memory(needs.pack),
+        runtime=needs.minutes(needs.pack),
     conda:
         "../../envs/environment.yaml"
     shell:
@@ -87,8 +87,8 @@ rule study:
         "results/_work/studies/{study}/{seeds}.log",
     threads: 1
     resources:
-        mem_mb=needs.study_memory,
-        runtime=needs.study_minutes,
+        mem_mb=needs.memory(needs.study),
+        runtime=needs.minutes(needs.study),
     conda:
         "../../envs/environment.yaml"
     shell:

@@ -7,8 +7,8 @@ rule recheck:
         "results/_work/rechecks/{check}/recheck.log",
     threads: 1
     resources:
-        mem_mb=needs.recheck_memory,
-        runtime=needs.recheck_minutes,
+        mem_mb=needs.memory(needs.recheck),
+        runtime=needs.minutes(needs.recheck),
     conda:
         "../../envs/environment.yaml"
     shell:
