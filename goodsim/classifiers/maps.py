@@ -11,6 +11,8 @@ from goodsim.support.arrays import Floats, dense, row_blocks, squared_row_norms
 from goodsim.support.errors import InputError
 from goodsim.support.memory import memory_limit, require_memory
 
+NOISE = 1e-12  # of the summed terms' size. The weights come from a linear system, and carry its rounding too
+
 
 def as_landmarks(similarity: Any, X: Any) -> Any:
     """Training rows as `pairwise` takes them in second place. A given matrix knows them by their columns."""
@@ -88,3 +90,19 @@ def _checked(similarity: Any, values: Any, shape: tuple[int, int]) -> Floats:
     if not np.isfinite(values).all():
         raise InputError(f"{name} returned NaN or infinity. Make it finite for every pair, equal items included.")
     return values
+
+
+def sums_and_sizes(similarities: Floats, weights: Floats) -> Floats:
+    """The weighted sums, stacked on the sums of their terms' sizes."""
+    return np.array([similarities @ weights, np.abs(similarities) @ np.abs(weights)])
+
+
+def with_exact_ties(sums: Floats, sizes: Floats, noise: float = NOISE) -> Floats:
+    """A lone score within rounding of 0 becomes 0. In a row of scores, those within rounding of the best equal it.
+
+    So the rule for ties decides, and not the processor. Signs and edit distances often give a score of exactly 0.
+    """
+    if sums.ndim == 1:
+        return np.where(np.abs(sums) <= noise * sizes, 0.0, sums)
+    best = sums.max(axis=1, keepdims=True)
+    return np.where(best - sums <= noise * sizes.max(axis=1, keepdims=True), best, sums)

@@ -8,8 +8,15 @@ import numpy as np
 from sklearn.utils import check_array, check_random_state
 
 from goodsim.classifiers.base import SimilarityClassifier
-from goodsim.classifiers.maps import as_landmarks, map_blocks, parts_of, training_map
-from goodsim.classifiers.ties import NOISE, sums_and_sizes, with_exact_ties
+from goodsim.classifiers.maps import (
+    NOISE,
+    as_landmarks,
+    map_blocks,
+    parts_of,
+    sums_and_sizes,
+    training_map,
+    with_exact_ties,
+)
 from goodsim.data.formats.table import listed
 from goodsim.data.kinds import kind_named, kind_of
 from goodsim.explanations import (

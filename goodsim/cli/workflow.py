@@ -7,8 +7,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from goodsim.cli.configs import read_config
-from goodsim.cli.stopping import supervise
-from goodsim.cli.watching import Outcome, watch
+from goodsim.cli.watching import Outcome, supervise, watch
 from goodsim.planning.overlay import workflow_home
 from goodsim.support.errors import InputError
 from goodsim.support.files import short_digest, write_text

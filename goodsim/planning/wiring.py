@@ -5,16 +5,16 @@ import logging
 import os
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from itertools import filterfalse
 from pathlib import Path
 from typing import Any, NoReturn
 
+from filelock import FileLock, Timeout
 from snakemake_interface_logger_plugins.common import LogEvent
 
 from goodsim.planning import progress
-from goodsim.planning.claims import claim
 from goodsim.planning.config import parse_config
 from goodsim.planning.digests import PACKAGE, fitting_digest
 from goodsim.planning.jobs import DataJob, FitJob, PackJob, StudyJob, VerifyJob, is_done, splits_of
@@ -28,6 +28,9 @@ from goodsim.support.errors import InputError
 from goodsim.support.files import file_sha256, short_digest
 from goodsim.support.machine import machine
 from goodsim.support.owned import RECORDS, REPORT, keep_edits
+
+# Each lock is an open file, and macOS allows 256. Work that shares a lock by chance only waits needlessly.
+_WORK_LOCKS = 128
 
 
 @contextmanager
@@ -230,3 +233,36 @@ def _lend_package() -> None:
     with suppress(FileExistsError):
         link.symlink_to(PACKAGE)
     os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(link.parent), os.environ.get("PYTHONPATH")]))
+
+
+def claim(locks: Path, results: Iterable[Path], work: Iterable[Path]) -> list[FileLock]:
+    """Refuse to write another run's `results`, and wait for one that is computing the same `work`.
+
+    Snakemake deletes a job's output before it starts the job, so the other run could find a finished file gone.
+    The claims last while the caller keeps the returned locks. The system frees them when a run ends or is killed.
+    """
+    held = []
+    for folder in results:
+        held.append(lock := FileLock(locks / short_digest(str(folder)), fallback_to_soft=False))
+        if not _acquire(lock, timeout=0):
+            raise InputError(
+                f"{folder}: another run is writing this folder. Wait until it ends, or give this experiment "
+                "another name."
+            )
+    numbered = {int(short_digest(str(folder)), 16) % _WORK_LOCKS: folder for folder in work}
+    for number, folder in sorted(numbered.items()):  # in one order, so that no two runs wait for each other
+        held.append(lock := FileLock(locks / str(number), fallback_to_soft=False))
+        if not _acquire(lock, timeout=0):
+            progress.say("notice", f"Notice: waiting for another run, which may be computing {folder}.")
+            _acquire(lock, timeout=-1)
+    return held
+
+
+def _acquire(lock: FileLock, timeout: float) -> bool:
+    try:
+        lock.acquire(timeout)
+    except Timeout:
+        return False
+    except OSError:  # some clusters' file systems have no locks
+        pass
+    return True

@@ -4,8 +4,7 @@
 from goodsim.data.tasks.classification import binomial_bound
 from goodsim.data.tasks.regression import conformal_radius
 from goodsim.theory.certificates import conformal_certificate, error_certificate
-from goodsim.theory.chains import gesl_chain, sllc_chain
-from goodsim.theory.combinations import combination_separator, combination_sizes
+from goodsim.theory.chains import classifier_risk_bound, gesl_chain, l1_margin_bound, sllc_chain
 from goodsim.theory.compression import compression_bound, compression_certificate
 from goodsim.theory.goodness import (
     ReasonableSet,
@@ -16,11 +15,16 @@ from goodsim.theory.goodness import (
     margins,
     reasonable_set,
 )
-from goodsim.theory.metric_robustness import metric_robustness_bound
 from goodsim.theory.pac_bayes import pac_bayes_bound, pac_bayes_certificate
-from goodsim.theory.risk import classifier_risk_bound, l1_margin_bound
-from goodsim.theory.robustness import sllc_robustness_bound
-from goodsim.theory.sample_sizes import averaging_points_needed, labels_needed, landmarks_needed, separable_error_bound
+from goodsim.theory.robustness import metric_robustness_bound, sllc_robustness_bound
+from goodsim.theory.sample_sizes import (
+    averaging_points_needed,
+    combination_separator,
+    combination_sizes,
+    labels_needed,
+    landmarks_needed,
+    separable_error_bound,
+)
 from goodsim.theory.stability import (
     gesl_bound,
     gesl_kappa,

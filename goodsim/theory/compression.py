@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from goodsim.support.errors import InputError
 from goodsim.support.validation import require_probabilities
-from goodsim.theory.copies import samples_of
+from goodsim.theory.certificates import samples_of
 from goodsim.theory.pac_bayes import inverse_kl
 
 

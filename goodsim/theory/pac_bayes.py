@@ -10,8 +10,8 @@ from scipy import sparse, special
 from goodsim.support.arrays import Floats, row_blocks, squared_row_norms
 from goodsim.support.errors import InputError
 from goodsim.support.validation import require_probabilities
+from goodsim.theory.certificates import samples_of
 from goodsim.theory.checks import require_above_zero
-from goodsim.theory.copies import samples_of
 
 _FEWEST_POINTS = 8  # Maurer's inequality
 _POSTERIOR_NORMS = np.geomspace(0.1, 1000, 100)

@@ -14,7 +14,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from studies import command, runs, write_study
 
-from goodsim.cli import steps, stopping
+from goodsim.cli import steps, watching
 from goodsim.planning import isolation
 from goodsim.planning.isolation import Worker, WorkerLostError
 from goodsim.planning.jobs import PackJob
@@ -112,7 +112,7 @@ def test_a_crash_fails_one_split_and_the_next_run_fits_that_alone():
 
 def test_a_failed_batch_that_is_too_large_to_share_a_job_is_tried_again(monkeypatch):
     packed(study("once"))
-    monkeypatch.setattr("goodsim.planning.estimates.split_seconds", lambda *_: 1000)
+    monkeypatch.setattr("goodsim.planning.packing.split_seconds", lambda *_: 1000)
     assert packed(study("once"), slots=Slots(2)) == {"once": ["ok", "ok"]}
 
 
@@ -182,7 +182,7 @@ def test_a_slow_method_is_named_and_a_stopped_run_leaves_no_process(tmp_path, se
 
 
 def test_a_stopped_run_that_waits_for_a_cluster_is_told_to_cancel_its_jobs(monkeypatch):
-    monkeypatch.setattr(stopping, "_CANCEL_SECONDS", 0)
+    monkeypatch.setattr(watching, "_CANCEL_SECONDS", 0)
     waits = """
 import os, signal, time
 signal.signal(signal.SIGTERM, signal.SIG_IGN)
@@ -192,5 +192,5 @@ try:
 except KeyboardInterrupt:
     os.system("sleep 1; touch cancelled")
 """
-    assert stopping.supervise([sys.executable, "-c", waits]) == 128 + signal.SIGTERM
+    assert watching.supervise([sys.executable, "-c", waits]) == 128 + signal.SIGTERM
     assert Path("cancelled").exists()

@@ -17,11 +17,10 @@ from studies import OWN_CODE
 from goodsim.cli import console, steps, workflow
 from goodsim.cli.watching import Outcome, _new_events
 from goodsim.planning import progress, running
-from goodsim.planning.claims import claim
 from goodsim.planning.isolation import Worker
 from goodsim.planning.jobs import DataJob, FitJob, PackJob, splits_of
 from goodsim.planning.packing import Slots, packs_of
-from goodsim.planning.wiring import Wiring
+from goodsim.planning.wiring import Wiring, claim
 from goodsim.protocol.records import read_batch
 from goodsim.support.errors import InputError
 
@@ -192,7 +191,7 @@ def test_a_flag_that_asks_for_the_log_shows_it(tmp_path, monkeypatch, capfd, fla
 
 def test_a_run_refuses_anothers_results_and_waits_for_its_work(tmp_path):
     def other_run(results, work):
-        code = f"from goodsim.planning.claims import *; held = claim(Path('.'), {results}, {work}); print(1); input()"
+        code = f"from goodsim.planning.wiring import *; held = claim(Path('.'), {results}, {work}); print(1); input()"
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         return subprocess.Popen([sys.executable, "-u", "-c", code], cwd=tmp_path, text=True, **pipes)
 

@@ -11,7 +11,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from goodsim import SLLC, AveragingClassifier, Cosine, Gaussian, LocalGaussian, Sigmoid, SparseLinearClassifier, theory
 from goodsim.classifiers.svm import ClippedSVM, RbfSVM
-from goodsim.papers.certificates.agreement import Agreement
+from goodsim.papers.certificates.checks import Agreement
 from goodsim.solvers import reference
 from goodsim.support.errors import InputError
 

@@ -7,7 +7,7 @@ from scipy import optimize, special, stats
 from shipped import ROOT
 
 from goodsim import SLLC, Gaussian, SparseLinearClassifier, theory
-from goodsim.papers.certificates.coverage import CONTROL, Coverage
+from goodsim.papers.certificates.checks import CONTROL, Coverage
 from goodsim.support.errors import InputError
 
 
