@@ -10,7 +10,8 @@ from zipfile import ZipFile
 
 import numpy as np
 
-from goodsim.data.columns.encoding import ColumnEncoder, Feature
+from goodsim.data.columns.encoding import ColumnEncoder
+from goodsim.data.columns.features import Feature
 from goodsim.data.columns.spellings import label_array
 from goodsim.data.formats.table import number_as_text
 from goodsim.edit.ngrams import ngrams

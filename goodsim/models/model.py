@@ -10,7 +10,7 @@ from pydantic import Field, PositiveInt
 
 from goodsim.classifiers.maps import as_landmarks
 from goodsim.classifiers.neighbors import NeighborsClassifier
-from goodsim.data.columns.encoding import Feature
+from goodsim.data.columns.features import Feature
 from goodsim.data.formats.frames import is_frame, table_of
 from goodsim.data.formats.table import Table, listed
 from goodsim.data.schema import Schema

@@ -17,7 +17,8 @@ from sklearn.preprocessing import StandardScaler
 from studies import run_study, runs
 
 from goodsim import Gaussian, LandmarkClassifierCV, NeighborsClassifier, SparseLinearClassifier
-from goodsim.data.columns.encoding import ColumnEncoder, Feature
+from goodsim.data.columns.encoding import ColumnEncoder
+from goodsim.data.columns.features import Feature
 from goodsim.data.examples import Examples
 from goodsim.data.spec import SplitPolicy
 from goodsim.papers.loaders.builtin import rings

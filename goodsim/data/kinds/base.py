@@ -8,7 +8,7 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 import pandas as pd
 
-from goodsim.data.columns.encoding import Feature
+from goodsim.data.columns.features import Feature
 from goodsim.data.formats.frames import is_frame
 from goodsim.data.formats.table import Column, Table, listed
 from goodsim.data.kinds.layout import Layout, Offer, own_items

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
-from goodsim.data.columns.encoding import ColumnEncoder, Feature
+from goodsim.data.columns.encoding import ColumnEncoder
+from goodsim.data.columns.features import Feature
 from goodsim.data.columns.numerals import MISSING
 from goodsim.data.columns.roles import USED, Role, is_free_text, roles_of
 from goodsim.data.formats.table import Column, Table, listed

@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 import numpy as np
 from scipy import sparse
 
-from goodsim.data.columns.encoding import Feature
+from goodsim.data.columns.features import Feature
 from goodsim.data.columns.numerals import holds_numbers, read_numbers
 from goodsim.data.formats.table import Column, Table, are_unnamed, listed, quoted
 from goodsim.data.kinds.base import Kind, Methods, first_item, is_row, median_length

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from goodsim.data.columns.encoding import ColumnEncoder, Feature
+from goodsim.data.columns.encoding import ColumnEncoder
+from goodsim.data.columns.features import Feature
 from goodsim.data.columns.frames import as_table, columns_for
 from goodsim.data.formats.table import printable
 from goodsim.explanations import Legend

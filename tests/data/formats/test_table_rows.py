@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from pyarrow import parquet
 
 from goodsim import load_model
-from goodsim.data.columns.encoding import Feature
+from goodsim.data.columns.features import Feature
 from goodsim.data.formats import content
 from goodsim.data.formats.readers import read_table
 from goodsim.data.labelled import read_labelled
