@@ -102,6 +102,11 @@ class Offer:
     choice: Candidate
     tried: Sequence[Any]
 
+    @property
+    def loss(self) -> float:
+        """The least that it found. The choice may lean to a safer size, which is nothing against the family."""
+        return float(min(one.loss for one in (self.choice, *self.tried)))
+
     def decline(self) -> None:
         """Another family was chosen, so any work towards finishing this one can stop."""
 
@@ -131,8 +136,8 @@ def _standard_error(one: Candidate, other: Candidate) -> float:
 def choose_size(tried: Sequence[Tried], folds: Folds, ample: float = math.inf) -> Tried:
     """The smallest model that surely costs at most `SIZE_PRICE`, against the safe one. Settings have `n_landmarks`.
 
-    Too few landmarks lose far more than too many. So the safe model is the largest, up to `ample` landmarks, that the
-    rows cannot tell from the best, or else the best itself.
+    Too few landmarks lose far more than too many. So the safe model is the largest, up to `ample` landmarks, that is
+    not surely worse than the best, or else the best itself.
     """
 
     def size(one: Tried) -> int:
@@ -142,15 +147,16 @@ def choose_size(tried: Sequence[Tried], folds: Folds, ample: float = math.inf) -
     fewest = min(n_classes if n_classes > 2 else 1, max(map(size, tried)))
     enough = [one for one in tried if size(one) >= fewest]
     best = best_of(enough)
-    level = [one for one in enough if size(one) <= ample and cannot_tell(one, best, folds.goal)]
-    safe = max([best, *level], key=lambda one: (size(one), -one.loss))
-    limit = best.loss + max(SIZE_PRICE * best.loss, folds.goal.negligible)
-    cheap = [one for one in enough if one.loss + _SURELY * _standard_error(one, safe) <= limit]
+    level = [one for one in enough if one.loss - best.loss <= _SURELY * _standard_error(one, best)]
+    safe = max([best, *(one for one in level if size(one) <= ample)], key=lambda one: (size(one), -one.loss))
+    price = max(SIZE_PRICE * best.loss, folds.goal.negligible)
+    # A small model's lead is mostly luck, and shrinks once all rows are fitted, so it does not count.
+    cheap = [one for one in enough if max(one.loss - safe.loss, 0) + _SURELY * _standard_error(one, safe) <= price]
     return min([safe, *cheap], key=lambda one: (size(one), one.loss))
 
 
 def choose_family(offers: Sequence[Offer], readabilities: Sequence[int]) -> int:
     """The place of the most readable offer among those that cost at most `PRICE`."""
-    losses = [offer.choice.loss for offer in offers]
+    losses = [offer.loss for offer in offers]
     cheap = [k for k, loss in enumerate(losses) if not loss > (1 + PRICE) * min(losses)]
     return min(cheap, key=lambda k: (-readabilities[k], losses[k]))

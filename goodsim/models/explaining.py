@@ -28,8 +28,10 @@ def describe_quality(model: Model) -> Iterator[str]:
     yield f"Trained on {summary.n_train} rows of {listed(model.schema.names, 8)}"
     if scores := getattr(getattr(model.classifier, "similarity_", None), "scores_used_", None):
         yield printable(f"Alignment scores: {scores}")
-    if summary.classifier in ("linear", "landmarks"):
-        yield f"{'Prototypes' if summary.classifier == 'linear' else 'Landmarks'}: {len(summary.prototypes)}"
+    if summary.classifier == "linear":
+        yield f"Prototypes: {len(summary.prototypes)}"
+    if summary.classifier == "landmarks":
+        yield printable(f"Landmarks: {len(summary.prototypes)}, of the family {model.classifier.family_}")
     if cut := summary.threshold:
         origin = f"tuned for {cut.metric} on validation rows" if cut.metric else "as given"
         rule = f"{quoted(cut.positive)} if its {evidence_name(model.classifier)} is at least {cut.value}"

@@ -6,7 +6,8 @@ only a running job can name are left to `reads`.
 """
 
 import platform
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -22,7 +23,7 @@ from goodsim.planning.preflight import folder_for
 from goodsim.planning.reads import WORK, Reads
 from goodsim.protocol.method import Method
 from goodsim.protocol.parts import PREDICTORS, SPACES, predictors_of
-from goodsim.protocol.scores import scores_named
+from goodsim.protocol.scores import Score, scores_named
 from goodsim.protocol.splitting.splitters import most_splits
 from goodsim.protocol.studies import procedure_for, procedure_name
 from goodsim.protocol.suitability import method_for, scores_for
@@ -53,10 +54,10 @@ class Plan:
         #: For each batch, a guess. `sized` holds the batches of fits whose number of rows is known.
         self.seconds: dict[Path, float] = {}
         self.sized: set[Path] = set()
-        self._task = _shared_task(config, name, self.datasets)
-        chosen = {method: method_for(self._task, method, config.methods[method]) for method in self.methods}
-        self.config = config.model_copy(update={"methods": config.methods | chosen})
-        scores_for(self._task, experiment.metrics, f"config, experiments.{name}.metrics")
+        self._parts = _parts(config, name, self.datasets, self.methods)
+        self._part_of = {dataset: part for part in self._parts for dataset in part.datasets}
+        if len(self._parts) == 1:
+            self.config = config.model_copy(update={"methods": self._parts[0].methods})
         self.batches = [batch for dataset in self.datasets for batch in self._fits(dataset, experiment.splits)]
         self.batches += [batch for study in self.studies for batch in self._study(study)]
         if not self.batches:
@@ -93,7 +94,9 @@ class Plan:
             if dataset.load:
                 resolve(dataset.load)
             # A space of the user's is in the digests of its methods alone, so it cannot be fitted for all.
-            wanted = {space for method in self._methods_on(name) for space in self.config.methods[method].all_spaces()}
+            wanted = {
+                space for method in self._methods_on(name) for space in self._part_of[name].methods[method].all_spaces()
+            }
             job = DataJob(
                 name=name,
                 dataset=dataset,
@@ -134,7 +137,7 @@ class Plan:
         dataset, experiment, batches = self.config.datasets[name], self.config.experiments[self.name], []
         n_splits = dataset.n_splits(min(splits, most_splits(dataset.split) or splits))
         for method_name in self._methods_on(name):
-            method = self.config.methods[method_name]
+            method = self._part_of[name].methods[method_name]
             job, folder = self._fit_job(name, method_name, n_splits)
             job = job.model_copy(update={"time_limit": self.config.time_limit})
             data = self._data(name)[1]
@@ -154,8 +157,8 @@ class Plan:
         return batches
 
     def _fit_job(self, dataset: str, name: str, n_splits: int) -> tuple[FitJob, Path]:
-        method, experiment = self.config.methods[name], self.config.experiments[self.name]
-        known = predictors_of(self._task)
+        part, experiment = self._part_of[dataset], self.config.experiments[self.name]
+        method, known = part.methods[name], predictors_of(part.task)
         job = FitJob(
             dataset=dataset,
             name=name,
@@ -174,7 +177,7 @@ class Plan:
         """The method of this experiment that sets the budget, so that it need not be tuned twice."""
         if not method.budget:
             return None
-        wanted, methods = method.budget.of.model_dump(exclude=_COSMETIC | {"kinds"}), self.config.methods
+        wanted, methods = method.budget.of.model_dump(exclude=_COSMETIC | {"kinds"}), self._part_of[dataset].methods
         names = self._methods_on(dataset)
         return next((name for name in names if methods[name].model_dump(exclude=_COSMETIC | {"kinds"}) == wanted), None)
 
@@ -209,8 +212,8 @@ class Plan:
         return self._blocks(self._written(job, folder), study.repeats, estimates.STUDY_SECONDS)
 
     def _metrics(self, dataset: str) -> list[str]:
-        experiment = self.config.experiments[self.name]
-        metrics = experiment.metrics or [self._task.default_metric]
+        part, experiment = self._part_of[dataset], self.config.experiments[self.name]
+        metrics = part.metrics or [part.task.default_metric]
         return sorted(metrics, key=lambda metric: metric != experiment.lead_with.get(dataset))
 
     def _written(self, job: FittingJob, folder: Path) -> Path:
@@ -228,16 +231,17 @@ class Plan:
             return {name: group[name].model_dump(mode="json", exclude_none=True) for name in names}
 
         experiment = self.config.experiments[self.name]
-        scores = scores_named(dict.fromkeys([*experiment.metrics, self._task.default_metric]))
         led = {name: self._metrics(name) for name in self.datasets if name in experiment.lead_with}
         leading = {name: scores_named(metrics)[0] for name, metrics in led.items()}
-        if any(
-            (score.is_share, score.is_loss) != (scores[0].is_share, scores[0].is_loss) for score in leading.values()
-        ):
+        firsts = [(score, self._part_of[name].scores[0]) for name, score in leading.items()]
+        if any((score.is_share, score.is_loss) != (first.is_share, first.is_loss) for score, first in firsts):
             raise InputError(
                 f"config, experiments.{self.name}.lead_with: a score in %, or an error, cannot share a table with one "
                 "in other units. Give those data sets an experiment of their own."
             )
+        parts = {str(part.task): part.described() for part in self._parts}
+        if any(part.metrics != experiment.metrics for part in self._parts):
+            led = {name: self._metrics(name) for name in self.datasets}
         return {
             "experiment": self.name,
             "splits": experiment.splits,
@@ -248,11 +252,9 @@ class Plan:
                 if name in (*experiment.datasets, *experiment.methods, *experiment.studies)
             ],
             "scorers": experiment.metrics,
-            "metrics": {
-                score.name: {"label": score.label, "is_share": score.is_share, "is_loss": score.is_loss}
-                for score in scores
-            },
-            "task": {"role": self._task.role, "baseline": self._task.baseline},
+            "metrics": {name: entry for part in parts.values() for name, entry in part["metrics"].items()},
+            "task": self._parts[0].described()["task"],
+            **({"tasks": parts} if len(parts) > 1 else {}),
             "lead_with": {name: score.name for name, score in leading.items()},
             "scorers_on": led,
             "reference": experiment.reference,
@@ -265,21 +267,57 @@ class Plan:
         }
 
 
-def _shared_task(config: Config, experiment: str, datasets: list[str]) -> Task:
-    tasks: dict[type, tuple[str, Task]] = {}
-    for name in datasets:
+@dataclass(frozen=True)
+class _Part:
+    """The data sets of one task, with the methods as they run on it, and those of the metrics that suit it."""
+
+    task: Task
+    datasets: list[str]
+    methods: dict[str, Method]
+    metrics: list[str]
+
+    @property
+    def scores(self) -> Sequence[Score]:
+        return scores_named(dict.fromkeys([*self.metrics, self.task.default_metric]))
+
+    def described(self) -> dict[str, Any]:
+        return {
+            "datasets": self.datasets,
+            "metrics": {
+                score.name: {"label": score.label, "is_share": score.is_share, "is_loss": score.is_loss}
+                for score in self.scores
+            },
+            "task": {"role": self.task.role, "baseline": self.task.baseline},
+        }
+
+
+def _parts(config: Config, name: str, datasets: list[str], methods: list[str]) -> list[_Part]:
+    """With several tasks, `lead_with` tells which metrics are whose, and `leave_out` which methods."""
+    experiment, tasks = config.experiments[name], dict[type, tuple[Task, list[str]]]()
+    for dataset in experiment.datasets:
         try:
-            task = task_of(config.datasets[name])
+            task = task_of(config.datasets[dataset])
         except InputError as error:
-            raise InputError(f"config, datasets.{name}: {error}") from None
-        tasks.setdefault(type(task), (name, task))
-    if len(tasks) > 1:
-        uses = " and ".join(f'"{name}" is for {task}' for name, task in tasks.values())
+            raise InputError(f"config, datasets.{dataset}: {error}") from None
+        tasks.setdefault(type(task), (task, []))[1].append(dataset)
+    groups = list(tasks.values()) or [(task_named(DEFAULT_TASK), [])]
+    if len(groups) > 1 and not experiment.lead_with.keys() >= set(experiment.datasets):
+        uses = " and ".join(f'"{names[0]}" is for {task}' for task, names in groups)
         raise InputError(
-            f"config, experiments.{experiment}.datasets: {uses}, so they share no score. "
-            "Give each task an experiment of its own."
+            f"config, experiments.{name}.datasets: {uses}, so they share no score. "
+            "Give each task an experiment of its own, or each data set its score under lead_with."
         )
-    return task if tasks else task_named(DEFAULT_TASK)
+    parts = []
+    for task, names in groups:
+        metrics, running = experiment.metrics, methods
+        if len(groups) > 1:
+            metrics = [metric for metric in metrics if metric in map(experiment.lead_with.get, names)]
+            running = [one for one in methods if any(one not in experiment.leave_out.get(on, []) for on in names)]
+        if (kept := [one for one in names if one in datasets]) or not datasets:
+            scores_for(task, metrics, f"config, experiments.{name}.metrics")
+            adapted = {method: method_for(task, method, config.methods[method]) for method in running}
+            parts.append(_Part(task, kept, config.methods | adapted, metrics))
+    return parts
 
 
 def _local_digest(path: Path, source: Source, place: str) -> str:

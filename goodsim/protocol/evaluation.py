@@ -96,6 +96,8 @@ def _tested(
         "message": "; ".join(dict.fromkeys(faults)) or None,
         "details": {},
     }
+    if family := getattr(choice.model, "family_", None):
+        record["family"] = family
     if prepared.readings:
         record |= {"reading": leading, **_by_reading(tested)}
     for reading, rows in tests.items() if keep_errors else ():

@@ -251,6 +251,8 @@ class Search:
         # An estimator that validates within its fit must keep the groups whole too.
         if (groups := self.training.examples.groups) is not None:
             offered["groups"] = groups[rows.places]
+        elif self.training.policy.independent_rows:  # or it might keep equal rows together
+            offered["groups"] = rows.places
         if space == RAW:
             offered["columns"] = learning.spaces.columns
         taken = {name: value for name, value in offered.items() if has_fit_parameter(estimator, name)}

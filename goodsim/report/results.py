@@ -9,7 +9,14 @@ import pandas as pd
 
 from goodsim.protocol.records import KEY, PREDICTIONS_FILE
 from goodsim.report.reading.metrics import Metric, metrics_of
-from goodsim.report.stored import read_details, read_manifest, read_predictions, read_runs, reporting_damage
+from goodsim.report.stored import (
+    manifests_by_task,
+    read_details,
+    read_manifest,
+    read_predictions,
+    read_runs,
+    reporting_damage,
+)
 from goodsim.support.errors import InputError
 from goodsim.support.owned import records_in
 
@@ -33,6 +40,18 @@ class Results:
             manifest = read_manifest(folder / "manifest.json")
             runs = read_runs(folder / "runs.csv", manifest)
             return cls(runs, read_details(folder / "details.json", runs), manifest, predictions)
+
+    @cached_property
+    def by_task(self) -> dict[str, Self]:
+        """The results of each task, by the ending of its tables' names. Studies go with the first."""
+        if len(manifests := manifests_by_task(self.manifest)) == 1:
+            return {"": self}
+        found: dict[str, Self] = {}
+        for suffix, manifest in manifests.items():
+            is_own = self.runs["dataset"].isin(list(manifest["datasets"]))
+            runs = self.runs[is_own.where(self.runs["setting"] == "main", not found)]
+            found[suffix] = replace(self, runs=runs, manifest=manifest)
+        return found
 
     @cached_property
     def predictions(self) -> pd.DataFrame | None:

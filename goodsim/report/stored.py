@@ -61,6 +61,14 @@ def read_manifest(path: Path) -> dict[str, Any]:
     return current_manifest(manifest)
 
 
+def manifests_by_task(manifest: dict[str, Any]) -> dict[str, dict[str, Any]]:
+    """One for each task, by the ending of its tables' names. Tasks share no score, so each is reported apart."""
+    return {
+        f"-{task}": manifest | part | {"datasets": {name: manifest["datasets"][name] for name in part["datasets"]}}
+        for task, part in manifest.get("tasks", {}).items()
+    } or {"": manifest}
+
+
 def read_runs(path: Path, manifest: dict[str, Any]) -> pd.DataFrame:
     metrics = metrics_of(manifest)
     required = (*LEADING, "message", "seconds", "format_version", *(metric.column for metric in metrics))
@@ -101,7 +109,10 @@ def read_runs(path: Path, manifest: dict[str, Any]) -> pd.DataFrame:
         values, (low, high) = runs[metric.column], metric.limits
         is_possible = values.between(low, high) & (values.abs() < 1e100)
         refuse(values.notna() & ~is_possible, metric.column, f"must be from {low:g} to {high:g}, and finite")
-        refuse(main[metric.column].isna() & main["message"].isna(), metric.column, "message gives no reason")
+    for part in manifests_by_task(manifest).values():
+        unexplained = main[main["dataset"].isin(list(part["datasets"])) & main["message"].isna()]
+        for column in part["metrics"]:
+            refuse(unexplained[column].isna(), column, "message gives no reason")
     return runs.reset_index(drop=True)
 
 

@@ -88,6 +88,29 @@ methods:
       grid: [{ max_depth: [2, 4, null] }]
       inner_folds: null
       tuning_rows: 2000
+  linear-model:
+    label: Linear model
+    estimator: sklearn.linear_model:LogisticRegression
+    params: { max_iter: 5000 }
+    grid: [{ C: [0.01, 0.1, 1, 10, 100] }]
+    <<: *cross-validated
+    regression:
+      estimator: sklearn.linear_model:Ridge
+      params: {}
+      grid: [{ alpha: [1000, 100, 10, 1, 0.1] }]
+  ebm:
+    label: EBM, 4 bags
+    estimator: goodsim.classifiers.boosters:BoosterClassifier
+    params: { booster: ebm }
+    <<: &booster
+      spaces: [raw]
+      validate_alone: false
+      regression: { estimator: "goodsim.classifiers.boosters:BoosterRegressor" }
+  catboost:
+    label: CatBoost
+    estimator: goodsim.classifiers.boosters:BoosterClassifier
+    params: { booster: catboost }
+    <<: *booster
   majority:
     label: Commonest training class
     estimator: sklearn.dummy:DummyClassifier
@@ -158,14 +181,29 @@ methods:
     grid: [{ gamma_d: [0.06, 0.25, 1, 4], C: [1, 30, 1000] }]
     budget: { share: 1, of: *gaussian }
     <<: *cross-validated
+  landmarks-short: &short
+    <<: *landmarks
+    label: Short landmarks
+    kinds: [vectors]
+    params: { family: short }
+  landmarks-short-20:
+    <<: *short
+    label: Short landmarks, 20
+    params: { family: short, n_landmarks: 20 }
+  landmarks-wide:
+    <<: *short
+    label: Wide landmarks
+    params: { family: wide }
   landmarks-tenth:
     <<: *landmarks
+    label: Wide landmarks, a tenth
     kinds: [vectors]
+    params: { family: wide }
     note: A tenth as many landmarks as the RBF SVM has support vectors, and at least two for each class.
     budget: &tenth { share: 0.1, of: *rbf-svm, least_per_class: 2 }
     regression:
       estimator: goodsim:LandmarkRegressorCV
-      params: { tuning_rows: 2000 }
+      params: { family: wide, tuning_rows: 2000 }
       note: A tenth as many landmarks as the RBF SVR has support vectors.
       budget: { share: 0.1, of: *rbf-svr }
   landmarks-100:

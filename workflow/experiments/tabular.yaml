@@ -6,7 +6,7 @@ experiments:
       [breast, ionosphere, pima, banknote, blood-transfusion, cmc, credit-g, ilpd, kc1, letter, mfeat-morphological,
        mfeat-zernike, page-blocks, phoneme, qsar-biodeg, satimage, segment, sonar, spambase, tic-tac-toe, vehicle,
        wall-robot, waveform, wdbc-openml, yeast, balance-scale, splice-bases, svmguide1-3000]
-    methods: [landmarks-tenth, rbf-svm, nystroem-tenth, logistic, boosting, sllc, majority]
+    methods: [landmarks-tenth, landmarks, rbf-svm, nystroem-tenth, logistic, boosting, sllc, majority]
     reference: [rbf-svm]
     splits: 10
 

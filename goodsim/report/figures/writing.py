@@ -1,5 +1,6 @@
 """All figures that an experiment's records give, as PDF and PNG."""
 
+from itertools import product
 from pathlib import Path
 
 import matplotlib as mpl
@@ -26,6 +27,6 @@ _MAKERS = (
 def write_figures(results: Results, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     with mpl.rc_context(STYLE):
-        for make in _MAKERS:
-            for name, figure in make(results):
-                save(figure, folder, name)
+        for (suffix, part), make in product(results.by_task.items(), _MAKERS):
+            for name, figure in make(part):
+                save(figure, folder, name + suffix)

@@ -14,6 +14,10 @@ _PREAMBLE = r"""% \goodsim{experiment/dataset/method/classifier/NAME} gives a nu
 
 
 def macros(results: Results) -> str:
+    return _PREAMBLE + "".join(map(_definitions, results.by_task.values()))
+
+
+def _definitions(results: Results) -> str:
     lines, metric = [], results.metric
     for rivals in in_detail(results).values():
         reference = reference_of(results, rivals)
@@ -32,4 +36,4 @@ def macros(results: Results) -> str:
                 key = re.sub(r"[\\{}%#~^\s]", "-", "/".join((*row, name)))  # TeX would act on these
                 if text:
                     lines.append(rf"\expandafter\def\csname goodsim/{key}\endcsname{{{text}}}" + "\n")
-    return _PREAMBLE + "".join(lines)
+    return "".join(lines)

@@ -1,12 +1,13 @@
 """All tables that an experiment's records give, and LaTeX macros for its numbers."""
 
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 from goodsim.report.results import Results
 from goodsim.report.summary import ORDER
 from goodsim.report.sweep import sweep_tables
-from goodsim.report.tables import across, by_kind, diagnostics, differences, svm
+from goodsim.report.tables import across, by_kind, diagnostics, differences, means, svm
 from goodsim.report.tables.macros import macros
 from goodsim.report.tables.render import ReportTable, file_name
 from goodsim.support.files import write_text
@@ -14,6 +15,7 @@ from goodsim.support.imports import resolve
 
 _MAKERS = (
     across.tables,
+    means.tables,
     differences.scores_table,
     differences.differences_table,
     by_kind.accuracy_tables,
@@ -33,9 +35,9 @@ _MAKERS = (
 def all_tables(results: Results) -> list[ReportTable]:
     """Those that have rows."""
     tables: dict[str, ReportTable] = {}
-    for make in _MAKERS:
-        for table in (table for table in make(results) if table.rows):
-            name = file_name(table.name)
+    for (suffix, part), make in product(results.by_task.items(), _MAKERS):
+        for table in (table for table in make(part) if table.rows):
+            name = file_name(table.name + suffix)
             while name in tables:  # a user's study may have the name of another table
                 name += "-2"
             tables[name] = replace(table, name=name)
