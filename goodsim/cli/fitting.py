@@ -33,6 +33,7 @@ def fit(
         int,
         typer.Option(min=1, help="If you chose the method by its results on this data: from how many candidates."),
     ] = 1,
+    cores: Annotated[int, typer.Option(min=1, help="For learned landmarks. The model is the same with any.")] = 1,
     returns: options.Returns = None,
     metric: options.Metrics = None,
     class_weight: options.ClassWeight = None,
@@ -50,6 +51,7 @@ def fit(
     from goodsim.protocol.parts import PLAIN
     from goodsim.protocol.suitability import method_for, scores_for
     from goodsim.protocol.thresholds import is_tuned
+    from goodsim.support.cores import using_cores
     from goodsim.support.faults import suggestion
 
     given, task = context.params, options.task_given(context.params)
@@ -70,7 +72,7 @@ def fit(
     if classifier and predictor_names(chosen) == [PLAIN]:
         notify([f'"{name}" is a {task.role} itself, so --classifier is not used.'])
     n_fits = count_fits(chosen, kind, tunes_threshold=is_tuned(metric[0] if metric else None, data))
-    with progress_bar("Tuning", n_fits) as update:
+    with progress_bar("Tuning", n_fits) as update, using_cores(cores):
         model = fit_model(
             data,
             name,

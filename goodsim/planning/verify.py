@@ -26,6 +26,7 @@ from goodsim.protocol.records import Record
 from goodsim.protocol.search import search
 from goodsim.protocol.splitting.splits import make_split
 from goodsim.protocol.studies import Study
+from goodsim.protocol.suitability import method_for
 from goodsim.similarities.base import Fitted
 from goodsim.similarities.gesl import GESL
 from goodsim.similarities.sllc import SLLC
@@ -72,6 +73,8 @@ def _recheck_main(job: VerifyJob, runs: pd.DataFrame, manifest: dict[str, Any], 
                 yield about | reason
                 continue
             data, method = job.data[name], Method.model_validate(manifest["methods"][method_name])
+            if "tasks" in manifest:  # its methods are then stored as written, for all tasks
+                method = method_for(data.examples.task, method_name, method)
             prepared = prepared or _prepared(data, seed, 0)
             is_convex = not isinstance(build(method, method.points()[0], seed), _NOT_CONVEX)
             yield about | judge(stored, partial(_refit_method, method, data, prepared, manifest), is_convex)

@@ -213,9 +213,10 @@ class Wiring:
         kinds = {kind for method in groups["methods"].values() for kind in method["kinds"]}
         chosen = {group: list(entries) for group, entries in groups.items()}
         chosen["datasets"] = [name for name, dataset in groups["datasets"].items() if dataset["kind"] in kinds]
-        config = parse_config(
-            groups | {"experiments": {"stored": chosen | {"metrics": manifest["scorers"]}}, "default": "stored"}
-        )
+        scores = {"metrics": manifest["scorers"]}
+        if "tasks" in manifest:
+            scores["lead_with"] = {name: metrics[0] for name, metrics in manifest["scorers_on"].items()}
+        config = parse_config(groups | {"experiments": {"stored": chosen | scores}, "default": "stored"})
         skip = [name for name in self.config.skip if name in groups["datasets"]]
         sources = {key: getattr(self.config, key) for key in ("mirror", "supplied", "downloads")}
         config = config.model_copy(update=sources | {"skip": skip})

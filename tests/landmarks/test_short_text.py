@@ -7,9 +7,12 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+from commands import call
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.special import softmax
 
+from goodsim import load_model
 from goodsim.landmarks.short.model import ShortLandmarks
 from goodsim.landmarks.short.terms import Term
 from goodsim.landmarks.short.text import as_text, plain
@@ -89,6 +92,48 @@ def table(n, rng):
     first = 3 * (age > 50) * member - 2 * np.isnan(dose) + 0.6 * np.log(debt + 50) - 5.5
     second = 3 * np.isin(town, [1, 2, 3]) + 2 * np.isnan(town) - 3 * (dose > 0)
     return np.column_stack([age, debt, dose, town, member]), np.column_stack([first, second, np.zeros(n)])
+
+
+def with_dates(rows, rng):
+    """The rows as a frame, and as a reader sees them."""
+    days = pd.Timestamp("1975-01-01") + pd.to_timedelta(rng.integers(15_000, size=len(rows)), "D")
+    frame = pd.DataFrame(records(rows)).assign(joined=days.strftime("%Y-%m-%d"))
+    parts = [
+        {"joined": day.timestamp(), "the weekday of joined": day.day_name(), "the month of joined": day.month_name()}
+        for day in days
+    ]
+    return frame, days, [record | part for record, part in zip(records(rows), parts, strict=True)]
+
+
+@pytest.mark.parametrize("classes", [["paid", "late"], ["a", 'b "c"', "d"], None])
+def test_what_explain_prints_gives_the_models_answers(classes, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    rng = np.random.default_rng(0)
+    rows, signals = table(500, rng)
+    frame, days, _ = with_dates(rows, rng)
+    frame.loc[:3, "town"] = ["Aa", "Bb", "Cc", "Dd"]
+    signals[:, 0] += 4 * (days.year > 1990) - 5 * (days.day_of_week > 4) - 1
+    labels = (signals + rng.gumbel(size=signals.shape))[:, : len(classes or "ab")].argmax(axis=1)
+    y = np.array(classes)[labels] if classes else 181_234.5 + 26_876.5 * signals.sum(axis=1)
+    frame.assign(y=y).to_csv("a.csv", index=False)
+    (tmp_path / "a.yaml").write_text("methods: {landmarks: {params: {family: short, n_landmarks: 10}}}")
+    task = ["--task", "classification" if classes else "regression"]
+    printed = call("fit", "a.csv", "--configfile", "a.yaml", "--out", "a.model", "--cores", "2", *task).out
+    assert "Landmarks: 10, of the family short" in printed
+
+    new, _ = table(150, rng)
+    new[:30, 3:], new[30:40, 1], new[40:50, 0] = -1, -5, 1e9
+    new[rng.random(new.shape) < 0.1] = np.nan
+    frame, _, seen = with_dates(new, rng)
+    text, model = call("explain", "a.model", "--top", "3").out, load_model("a.model")
+    points = np.array([points_from(text, record) for record in seen])
+
+    if classes:
+        assert softmax(points, axis=1) == pytest.approx(model.predict_proba(frame), abs=1e-6)
+    else:
+        assert points[:, 0] == pytest.approx(model.predict(frame), rel=1e-9, abs=1e-6)
+    assert "the weekday of joined is " in text
+    assert re.search(r"joined is (after|before) 19\d\d-\d\d-\d\d", text)
 
 
 def test_every_form_of_condition_reads_as_it_computes():
