@@ -3,7 +3,9 @@
 import math
 import traceback
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,9 +15,11 @@ from goodsim.data.formats.table import listed, quoted
 from goodsim.data.kinds import kind_named
 from goodsim.data.labelled import Labelled
 from goodsim.data.spec import SplitPolicy
+from goodsim.explanations import Legend, Prototype
 from goodsim.landmarks.base import LandmarkModel
 from goodsim.models import quality
-from goodsim.models.assembling import assembled
+from goodsim.models.explaining import described, place_of
+from goodsim.models.held_rows import held_rows
 from goodsim.models.model import Measure, Model, Summary
 from goodsim.protocol import thresholds
 from goodsim.protocol.choice import TunedPipeline
@@ -27,12 +31,14 @@ from goodsim.protocol.scores import scores_named
 from goodsim.protocol.scoring import Scores, measured, score, worse_of
 from goodsim.protocol.search import search
 from goodsim.protocol.splitting.splits import independent, make_split
+from goodsim.support.arrays import Ints
 from goodsim.support.errors import InputError
 from goodsim.support.validation import require_probabilities
 
 HELD_OUT_SHARE = 0.3
 #: With so many, a 95% certificate is within a point of the held-out error.
 MOST_HELD_OUT = 10_000
+_N_PROBES = 8
 
 
 def count_fits(method: Method, kind: str, *, tunes_threshold: bool = False) -> int:
@@ -178,3 +184,36 @@ def _searched(name: str, method: Method, training: TrainingRows, **options: Any)
             f"{name} failed at {frame.filename}, line {frame.lineno}, with {type(error).__name__}: {error}. "
             "Mend it with the help of `goodsim check`, or choose another method."
         ) from error
+
+
+def assembled(pipeline: TunedPipeline, data: Labelled, rows: Ints, summary: Summary) -> Model:
+    """The model to save, with no training row that it does not predict from. The pipeline was given `rows`."""
+    choice = pipeline.choice_
+    # The model knows the categories of the rows that its space was fitted on.
+    basis = rows[choice.learning.spaces.own_rows.places]
+    schema, labelled = data.schema.known_from(data.X, basis), choice.learning.classifier
+    features = None if choice.space == RAW else pipeline["space"]
+
+    def of_row(index: int) -> Prototype:
+        row = rows[labelled.places[index]]
+        return Prototype(
+            place=place_of(data.tables, row), label=str(data.y[row]), content=described(data.schema, data.X[row])
+        )
+
+    shown: list[Prototype] = []
+    if summary.classifier in ("linear", "landmarks"):
+        legend = Legend(schema.expanded, partial(described, schema))
+        shown = choice.model.prototypes(labelled.X, labelled.y, legend, of_row)
+    probe = choice.model.fitted_.probes(_N_PROBES) if isinstance(choice.model, LandmarkModel) else None
+    if probe is None:
+        probe = schema.reader.made_up(labelled.X, _N_PROBES, np.random.default_rng(0))
+    X = data.take(rows, basis)
+    held = held_rows(features, choice.model, X, labelled.places)
+    model = Model(
+        schema, features, choice.model, summary.model_copy(update={"prototypes": shown}), probe, int(held.sum())
+    )
+    with suppress(Exception), np.errstate(all="ignore"):
+        if np.isfinite(model.response()).all():
+            return model
+    # A user's method may take only rows of a certain form. It is then tested on those that it holds anyway, if any.
+    return replace(model, probe=X[held][:_N_PROBES])

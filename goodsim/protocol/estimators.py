@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Collection, Mapping
-from typing import Any, Protocol, runtime_checkable
+from typing import Any
 
 from sklearn.base import clone
 
@@ -19,27 +19,6 @@ from goodsim.support.imports import resolve
 from goodsim.support.parts import short_name
 
 
-@runtime_checkable
-class Similarity(Protocol):
-    def fit(self, X: Any, y: Any) -> Any: ...
-
-    def pairwise(self, X: Any, landmarks: Any) -> Any: ...
-
-
-@runtime_checkable
-class PlainEstimator(Protocol):
-    def fit(self, X: Any, y: Any) -> Any: ...
-
-    def predict(self, X: Any) -> Any: ...
-
-
-@runtime_checkable
-class Transformer(Protocol):
-    def fit(self, X: Any, y: Any) -> Any: ...
-
-    def transform(self, X: Any) -> Any: ...
-
-
 def build(method: Method, point: dict[str, Any], seed: int, solver: str = "fast") -> Any:
     """The unfitted estimator at one point of the grid. It gets the split's seed, if it takes one."""
     if method.returns:
@@ -54,7 +33,9 @@ def build(method: Method, point: dict[str, Any], seed: int, solver: str = "fast"
 
 def as_method(estimator: Any) -> Any:
     """A transformer stands for the distance between its outputs, unless it is a similarity or a classifier too."""
-    only_transforms = isinstance(estimator, Transformer) and not is_similarity(estimator) and not _predicts(estimator)
+    only_transforms = (
+        _fits_to(estimator, "transform") and not is_similarity(estimator) and not _fits_to(estimator, "predict")
+    )
     return Embedded(estimator) if only_transforms else estimator
 
 
@@ -71,11 +52,11 @@ def compares_two_items(name: str, given: Collection[str] = ()) -> bool:
 
 
 def is_similarity(estimator: Any) -> bool:
-    return isinstance(estimator, Similarity)
+    return _fits_to(estimator, "pairwise")
 
 
-def _predicts(estimator: Any) -> bool:
-    return isinstance(estimator, PlainEstimator)
+def _fits_to(estimator: Any, action: str) -> bool:
+    return hasattr(estimator, "fit") and hasattr(estimator, action)
 
 
 def predictor_names(method: Method) -> list[str]:
@@ -122,7 +103,7 @@ def check_method(name: str, method: Method) -> None:
 
 def _check_estimator(method: Method, estimator: Any) -> None:
     if not is_similarity(estimator):
-        if not _predicts(estimator):
+        if not _fits_to(estimator, "predict"):
             raise InputError(
                 f"{method.estimator} is neither a similarity nor a classifier. Give it fit, and pairwise or transform."
             )

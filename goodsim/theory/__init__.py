@@ -5,7 +5,6 @@ from goodsim.data.tasks.classification import binomial_bound
 from goodsim.data.tasks.regression import conformal_radius
 from goodsim.theory.certificates import conformal_certificate, error_certificate
 from goodsim.theory.chains import classifier_risk_bound, gesl_chain, l1_margin_bound, sllc_chain
-from goodsim.theory.compression import compression_bound, compression_certificate
 from goodsim.theory.goodness import (
     ReasonableSet,
     class_gaps,
@@ -15,7 +14,6 @@ from goodsim.theory.goodness import (
     margins,
     reasonable_set,
 )
-from goodsim.theory.pac_bayes import pac_bayes_bound, pac_bayes_certificate
 from goodsim.theory.robustness import metric_robustness_bound, sllc_robustness_bound
 from goodsim.theory.sample_sizes import (
     averaging_points_needed,
@@ -35,5 +33,11 @@ from goodsim.theory.stability import (
     sllc_published_size,
 )
 from goodsim.theory.terms import Terms
+from goodsim.theory.training_sets import (
+    compression_bound,
+    compression_certificate,
+    pac_bayes_bound,
+    pac_bayes_certificate,
+)
 
 __all__ = sorted(name for name, value in dict(globals()).items() if callable(value))

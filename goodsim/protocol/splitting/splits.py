@@ -9,9 +9,8 @@ import numpy as np
 from goodsim.data.examples import Examples
 from goodsim.data.spec import SplitPolicy
 from goodsim.edit.copies import joined
-from goodsim.protocol.splitting.dealer import Dealer
 from goodsim.protocol.splitting.repeats import Sample, with_chosen_test, with_random_test
-from goodsim.protocol.splitting.splitters import folds, outer_split
+from goodsim.protocol.splitting.splitters import Dealer, folds, outer_split
 from goodsim.support.arrays import Bools, Floats, Ints, one_of_each, shuffled
 from goodsim.support.errors import InputError
 

@@ -52,8 +52,8 @@ class Score:
     method: str
     classifier: str
     runs: pd.DataFrame  # failed ones included
-    metric: Metric = ACCURACY
-    splitting: Splitting | None = None  # by default, what these runs alone show
+    metric: Metric
+    splits: Splitting
     is_largest_class: bool = False  # or, for numbers, the mean
 
     @cached_property
@@ -96,10 +96,6 @@ class Score:
     @cached_property
     def empty_cells(self) -> pd.Series:
         return self.done.isna().sum()
-
-    @cached_property
-    def splits(self) -> Splitting:
-        return self.splitting or Splitting.of(self.runs, {})
 
     def varies(self, n_splits: int) -> bool:
         """Whether the spread over so many splits gives an interval."""
