@@ -34,6 +34,10 @@ BENCHMARKS = {
     "landmarks-whole-tables": "landmarks:whole_tables",
     "landmarks-tenfold": "landmarks:tenfold",
     "landmarks-million": "landmarks:million",
+    "default-ebm": "default:against_ebm",
+    "default-cores": "default:two_cores",
+    "default-tenfold": "default:tenfold",
+    "default-million": "default:million",
 }
 _THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "RAYON_NUM_THREADS")
 _HERE = Path(__file__).parent

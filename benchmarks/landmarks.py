@@ -19,12 +19,12 @@ from goodsim import FeatureMap, LandmarkClassifier, LandmarkClassifierCV
 from goodsim.support.arrays import Floats, Ints
 
 _MOST_ROWS, _MOST_TUNING_ROWS, _N_PREDICTED = 3000, 5000, 10_000
-_N_LANDMARKS, _N_FEATURES, _N_TEST = 32, 20, 10_000
+_N_LANDMARKS, N_FEATURES, N_TEST = 32, 20, 10_000
 
 
 def against_svm(inputs: Inputs, names: Sequence[str] | None = None) -> Iterator[Race]:
     """Each row shows the table with the median ratio. The SVM is given scaled rows, and the landmarks raw ones."""
-    LandmarkClassifierCV(2).fit(*_generated(60))
+    LandmarkClassifierCV(2, family="wide").fit(*generated(60))
     found = {name: _one_table(inputs, name) for name in names or CONFIG["experiments"]["tabular"]["datasets"]}
     accuracy, brier = (np.mean([table[key] for table in found.values()], axis=0) for key in ("accuracy", "brier"))
     check = Check(
@@ -50,7 +50,7 @@ def _one_table(inputs: Inputs, name: str) -> dict[str, tuple[float, float]]:
     raw, y = examples.as_known_from(train), examples.y
     scaled = FeatureMap("standard", indicators=examples.indicators_known_from(train)).fit(raw[train]).transform(raw)
     svm_seconds, svm = once(partial(_tuned_svm, scaled[train], y[train]))
-    seconds, ours = once(lambda: LandmarkClassifierCV(_tenth_of(svm)).fit(raw[train], y[train]))
+    seconds, ours = once(lambda: LandmarkClassifierCV(_tenth_of(svm), family="wide").fit(raw[train], y[train]))
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", FutureWarning)  # its successor lacks libsvm's coupling of pairs of classes
         platt = clone(svm).set_params(probability=True, random_state=0).fit(scaled[train], y[train])
@@ -72,7 +72,7 @@ def whole_tables(inputs: Inputs) -> Iterator[Race]:
             train, test = np.split(np.arange(len(y)), [len(y) - 4000])
         scaled = FeatureMap("standard").fit(raw[train]).transform(raw)
         svm_seconds, svm = once(partial(_tuned_svm, scaled[train], y[train]))
-        seconds, ours = once(partial(LandmarkClassifierCV(_tenth_of(svm)).fit, raw[train], y[train]))
+        seconds, ours = once(partial(LandmarkClassifierCV(_tenth_of(svm), family="wide").fit, raw[train], y[train]))
         our_time, accuracy = once(partial(ours.score, raw[test], y[test]))
         svm_time, svm_accuracy = once(partial(svm.score, scaled[test], y[test]))
         check = Check(
@@ -106,7 +106,7 @@ def _brier(model: SVC | LandmarkClassifierCV, X: Floats, y: np.ndarray) -> float
 
 def tenfold(_: Inputs, n: int = 20_000) -> Iterator[Scale]:
     """One fit, since the search samples its rows and would flatter the ratios. Memory is the fit's own."""
-    X, y = _generated(10 * n + _N_TEST)
+    X, y = generated(10 * n + N_TEST)
     model = LandmarkClassifier(_N_LANDMARKS).fit(X[:200], y[:200])
     times, peaks = [], []
     for size in (n, 10 * n):
@@ -114,22 +114,22 @@ def tenfold(_: Inputs, n: int = 20_000) -> Iterator[Scale]:
         times.append(once(partial(model.fit, X[:size], y[:size]))[0])
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
-    described = f"generated, {n:,} → {10 * n:,} rows × {_N_FEATURES}"
-    yield growth(f"{_N_LANDMARKS} landmarks, fit", described, times, peaks, _has_learned(model, X, y))
+    described = f"generated, {n:,} → {10 * n:,} rows × {N_FEATURES}"
+    yield growth(f"{_N_LANDMARKS} landmarks, fit", described, times, peaks, has_learned(model, X, y))
 
 
 def million(_: Inputs, n: int = 1_000_000) -> Iterator[Scale]:
-    X, y = _generated(n + _N_TEST)
-    seconds, model = once(lambda: LandmarkClassifierCV(_N_LANDMARKS).fit(X[:n], y[:n]))
-    described = f"generated, {n:,} rows × {_N_FEATURES}"
-    yield one_size(f"{_N_LANDMARKS} landmarks, whole search", described, seconds, _has_learned(model, X, y))
+    X, y = generated(n + N_TEST)
+    seconds, model = once(lambda: LandmarkClassifierCV(_N_LANDMARKS, family="wide").fit(X[:n], y[:n]))
+    described = f"generated, {n:,} rows × {N_FEATURES}"
+    yield one_size(f"{_N_LANDMARKS} landmarks, whole search", described, seconds, has_learned(model, X, y))
 
 
-def _generated(n: int) -> tuple[Floats, Ints]:
-    X, y = make_classification(n, _N_FEATURES, n_informative=10, n_clusters_per_class=4, flip_y=0.05, random_state=0)
+def generated(n: int) -> tuple[Floats, Ints]:
+    X, y = make_classification(n, N_FEATURES, n_informative=10, n_clusters_per_class=4, flip_y=0.05, random_state=0)
     return np.ascontiguousarray(X), y
 
 
-def _has_learned(model: LandmarkClassifier | LandmarkClassifierCV, X: Floats, y: Ints) -> Check:
-    accuracy = model.score(X[-_N_TEST:], y[-_N_TEST:])
+def has_learned(model: LandmarkClassifier | LandmarkClassifierCV, X: Floats, y: Ints) -> Check:
+    accuracy = model.score(X[-N_TEST:], y[-N_TEST:])
     return Check(bool(accuracy > 0.75), f"accuracy {accuracy:.1%}, two equal classes")

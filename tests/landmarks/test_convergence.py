@@ -22,7 +22,7 @@ def fitted(tmp_path, params):
 
 def test_fit_warns_of_a_regression_that_was_cut_short_and_not_of_a_good_one(tmp_path):
     # The size is given to save time. The steps are the default's.
-    good = '{estimator: "goodsim:LandmarkRegressorCV", params: {n_landmarks: 8}, validate_alone: false}'
+    good = '{estimator: "goodsim:LandmarkRegressorCV", params: {n_landmarks: 8, family: wide}, validate_alone: false}'
     assert "converge" not in fitted(tmp_path, good)
     assert "converge" in fitted(tmp_path, '{estimator: "goodsim:LandmarkRegressor", params: {max_iter: 6, pull: 3}}')
 
@@ -44,7 +44,7 @@ def test_running_out_of_steps_on_a_level_loss_is_none():
 def test_stopping_after_the_validated_steps_is_none():
     rng = np.random.default_rng(0)
     X = rng.normal(size=(150, 4))
-    model = LandmarkClassifierCV(8, teach=False).fit(X, X[:, 0] * X[:, 1] > 0)
+    model = LandmarkClassifierCV(8, teach=False, family="wide").fit(X, X[:, 0] * X[:, 1] > 0)
     assert model.convergence_.converged
 
 

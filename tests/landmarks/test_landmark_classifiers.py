@@ -19,12 +19,13 @@ both = pytest.mark.parametrize("kind", [LandmarkClassifier, LandmarkClassifierCV
 
 
 @parametrize_with_checks(
-    [LandmarkClassifier(5), LandmarkClassifierCV(3)],
+    [LandmarkClassifier(5), LandmarkClassifier(3, family="short"), LandmarkClassifierCV(3)],
     expected_failed_checks=lambda _: {
         "check_sample_weight_equivalence_on_dense_data": "only the weights' ratios count, and the start is random"
     },
 )
-def test_scikit_learn_checks(estimator, check):
+def test_scikit_learn_checks(estimator, check, monkeypatch):
+    monkeypatch.setattr("goodsim.landmarks.short.teacher._MOST_TREES", 10)  # to save time
     check(estimator)
 
 
@@ -50,7 +51,7 @@ def customers(n, seed):
 
 def test_one_landmark_finds_a_planted_rule_and_tells_it_in_the_users_terms():
     X, y = customers(500, 0)
-    model = LandmarkClassifierCV(1).fit(X, y)
+    model = LandmarkClassifierCV(1, family="wide").fit(X, y)
     assert model.score(*customers(500, 1)) > 0.95
     (portrait,) = model.describe(X, n_columns=2)
     assert portrait.label == "leaves"
@@ -64,7 +65,7 @@ def test_one_landmark_finds_a_planted_rule_and_tells_it_in_the_users_terms():
 def test_categories_as_zero_one_columns_get_zero_or_one():
     X, y = customers(500, 0)
     matrix = pd.get_dummies(X[["income", "age", "region"]]).to_numpy(float)
-    (landmark,) = LandmarkClassifierCV(1).fit(matrix, y).landmarks_
+    (landmark,) = LandmarkClassifierCV(1, family="wide").fit(matrix, y).landmarks_
     assert landmark[1:].tolist() == [pytest.approx(40, abs=2), 0, 1, 0]
 
 
@@ -95,28 +96,37 @@ def test_contributions_add_up_to_the_decision(n_classes):
 
 
 def test_without_a_size_the_search_keeps_few_landmarks_only_where_few_are_enough():
-    blobs = LandmarkClassifierCV().fit(*make_blobs(150, centers=[[0, 0], [12, 12]], random_state=0))
+    blobs = LandmarkClassifierCV(family="wide").fit(*make_blobs(150, centers=[[0, 0], [12, 12]], random_state=0))
     X = np.random.default_rng(0).uniform(0, 3, (600, 2))
     y = X.astype(int).sum(axis=1) % 2
-    board = LandmarkClassifierCV().fit(X[:240], y[:240])
+    board = LandmarkClassifierCV(family="wide").fit(X[:240], y[:240])
     assert blobs.n_landmarks_ == 2 < 4 <= board.n_landmarks_ == board.best_params_["n_landmarks"]
     assert board.score(X[240:], y[240:]) > 0.85
 
 
+def test_auto_takes_short_landmarks_for_a_rule_and_wide_ones_for_a_smooth_table():
+    X = np.random.default_rng(0).normal(size=(300, 6))
+    rule, ball = (X[:, 0] > 0) & (X[:, 1] > -0.5), (X**2).sum(axis=1) < 5.5
+    short, wide = (LandmarkClassifierCV(3).fit(X, y) for y in (rule, ball))
+    assert (short.family_, wide.family_) == ("short", "wide")
+    assert np.array_equal(LandmarkClassifier(**short.best_params_).fit(X, rule).coef_, short.coef_)
+
+
 def test_the_best_parameters_refit_the_untaught_model():
     X, y = customers(150, 0)
-    search = LandmarkClassifierCV(3, teach=False).fit(X, y)
+    search = LandmarkClassifierCV(3, teach=False, family="wide").fit(X, y)
     assert np.array_equal(LandmarkClassifier(**search.best_params_).fit(X, y).predict_proba(X), search.predict_proba(X))
     assert search.best_params_["pull"] == search.cv_results_["pull"][np.argmin(search.cv_results_["brier"])]
 
 
-def test_groups_stop_the_search_from_rewarding_memory():
-    rng, groups = np.random.default_rng(0), np.repeat(np.arange(30), 6)
-    X, y = rng.normal(size=(30, 5))[groups], rng.integers(2, size=30)[groups]
-    leaky, whole = (
-        LandmarkClassifierCV(10, teach=False).fit(X, y, groups=given) for given in (None, groups.astype(str))
+def test_groups_and_copies_stop_the_search_from_rewarding_memory():
+    rng, groups = np.random.default_rng(0), np.repeat(np.arange(50), 6)
+    X, y = rng.normal(size=(50, 5))[groups], rng.integers(2, size=50)[groups]
+    leaky, *whole = (
+        LandmarkClassifierCV(16, teach=False, family="wide").fit(X, y, groups=given)
+        for given in (np.arange(300), groups.astype(str), None)
     )
-    assert min(leaky.cv_results_["brier"]) < 0.1 and min(whole.cv_results_["brier"]) > 0.4
+    assert min(leaky.cv_results_["brier"]) < 0.1 and all(min(one.cv_results_["brier"]) > 0.4 for one in whole)
 
 
 @both

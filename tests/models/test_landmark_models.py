@@ -34,7 +34,8 @@ def folder(tmp_path_factory):
         patch.chdir(tmp_path_factory.mktemp("landmarks"))
         patients(0).to_csv("t.csv", index=False)
         patients(1, 80).to_csv("new.csv", index=False)
-        call("fit", "t.csv", "--method", "landmarks", "--test-file", "new.csv", "--out", "m.model")
+        Path("wide.yaml").write_text("methods: {landmarks: {params: {family: wide}}}")
+        call("fit", "t.csv", "--configfile", "wide.yaml", "--test-file", "new.csv", "--out", "m.model")
         yield
 
 

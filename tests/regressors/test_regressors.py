@@ -27,7 +27,8 @@ from goodsim.theory import conformal_certificate, conformal_radius
 seeds = st.integers(0, 2**32 - 1)
 ALL = [
     LandmarkRegressor(5),
-    LandmarkRegressorCV(3),
+    LandmarkRegressor(3, family="short"),
+    LandmarkRegressorCV(3, family="wide"),
     SparseLinearRegressor(),
     NeighborsRegressor(),
     RbfSVR(),
@@ -103,7 +104,7 @@ def test_the_weights_of_pieces_are_ridge_regressions_at_the_noise_that_they_leav
 @pytest.mark.parametrize("unit", [1, 1e-30, 1e100])
 def test_one_landmark_finds_a_hill_and_tells_it_in_the_users_units(unit):
     (X, y), (new, truth) = hill(300, 0), hill(300, 1)
-    model = LandmarkRegressorCV(1).fit(X, unit * y)
+    model = LandmarkRegressorCV(1, family="wide").fit(X, unit * y)
     assert np.std(model.predict(new) / unit - truth) < 2.5
     assert min(model.cv_results_["rmse"]) / unit == pytest.approx(2, abs=0.5)
     assert model.contributions(new).sum(axis=1) + model.intercept_ == pytest.approx(model.predict(new), rel=1e-5, abs=0)
@@ -114,7 +115,7 @@ def test_one_landmark_finds_a_hill_and_tells_it_in_the_users_units(unit):
 
 def test_the_chosen_parameters_give_the_same_model_and_rows_without_weight_count_for_nothing():
     X, y = hill(90, 0)
-    tuned = LandmarkRegressorCV().fit(X, y)
+    tuned = LandmarkRegressorCV(family="wide").fit(X, y)
     assert tuned.n_landmarks_ <= 4
     spoilt = np.vstack([X, X[:9]]), np.append(y, [1e9] * 9), np.append(np.ones(90), np.zeros(9))
     assert LandmarkRegressor(**tuned.best_params_).fit(*spoilt).predict(X) == pytest.approx(tuned.predict(X))
