@@ -21,6 +21,8 @@ from goodsim.landmarks.pieces.family import PieceFamily
 from goodsim.landmarks.progress import Progress, between, unwatched
 from goodsim.landmarks.search import Folds, Offer, choose_family
 from goodsim.landmarks.short.family import ShortFamily
+from goodsim.landmarks.whole.both import BothFamily
+from goodsim.landmarks.whole.family import WholeFamily
 from goodsim.landmarks.wide.family import WideFamily
 from goodsim.support.arrays import Bools, Floats, Ints
 from goodsim.support.cores import using_cores
@@ -29,7 +31,13 @@ from goodsim.support.parts import Parts
 from goodsim.support.validation import require_choice, require_positive
 
 #: "auto" tunes all that take the kind of data, in this order. With given parameters, it is the first of those.
-FAMILIES: dict[str, type[Family]] = {"wide": WideFamily, "short": ShortFamily, "pieces": PieceFamily}
+FAMILIES: dict[str, type[Family]] = {
+    "wide": WideFamily,
+    "short": ShortFamily,
+    "pieces": PieceFamily,
+    "whole": WholeFamily,
+    "both": BothFamily,
+}
 LIGHTEST = 1e-12
 
 
@@ -102,9 +110,10 @@ class LandmarkModel(BaseEstimator):
             for k, family in enumerate(families):
                 family.anticipate(problems[k], folds[k])
             for k, family in enumerate(families):
-                problem = replace(problems[k], rival=min((one.choice.loss for one in offers), default=np.inf))
+                rival = min((one.choice.loss for one in offers), default=np.inf)
+                problem = replace(problems[k], rival=rival, offers=dict(zip(names, offers, strict=False)))
                 offers.append(family.search(problem, folds[k], deepcopy(rng), between(progress, *marks[k : k + 2])))
-            k = choose_family(offers, [family.readability for family in families])
+            k = choose_family(offers, [family.readability for family in families], self._goal)
             for other in offers[:k] + offers[k + 1 :]:
                 other.decline()
             chosen = families[k].finish(problems[k], folds[k], offers[k], between(progress, marks[-1], 1))

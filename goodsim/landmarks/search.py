@@ -155,8 +155,9 @@ def choose_size(tried: Sequence[Tried], folds: Folds, ample: float = math.inf) -
     return min([safe, *cheap], key=lambda one: (size(one), one.loss))
 
 
-def choose_family(offers: Sequence[Offer], readabilities: Sequence[int]) -> int:
+def choose_family(offers: Sequence[Offer], readabilities: Sequence[int], goal: Goal = CLASSES) -> int:
     """The place of the most readable offer among those that cost at most `PRICE`."""
     losses = [offer.loss for offer in offers]
-    cheap = [k for k, loss in enumerate(losses) if not loss > (1 + PRICE) * min(losses)]
+    limit = min(losses) + max(PRICE * min(losses), goal.negligible)
+    cheap = [k for k, loss in enumerate(losses) if not loss > limit]
     return min(cheap, key=lambda k: (-readabilities[k], losses[k]))

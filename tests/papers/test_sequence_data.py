@@ -25,6 +25,12 @@ from goodsim.protocol.splitting.splits import make_split
         ("arrowhead", [12, 12, 12], [53, 53, 69], (251, 251)),
         ("gunpoint", [24, 26], [74, 76], (150, 150)),
         ("italy-power", [33, 34], [513, 516], (24, 24)),
+        ("acsf1", [10] * 10, [10] * 10, (1460, 1460)),
+        ("basic-motions", [10] * 4, [10] * 4, (100, 100)),
+        ("beef", [6] * 5, [6] * 5, (470, 470)),
+        ("japanese-vowels", [30] * 9, [24, 29, 29, 31, 35, 40, 44, 50, 88], (7, 29)),
+        ("osu-leaf", [15, 29, 33, 34, 36, 53], [23, 32, 42, 44, 46, 55], (427, 427)),
+        ("pickup-gesture", [5] * 10, [5] * 10, (29, 361)),
     ],
 )
 def test_each_data_set_matches_its_pins_and_keeps_its_given_test_set(mirror, name, train, test, lengths):

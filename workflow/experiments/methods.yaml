@@ -206,11 +206,19 @@ methods:
       params: { family: wide, tuning_rows: 2000 }
       note: A tenth as many landmarks as the RBF SVR has support vectors.
       budget: { share: 0.1, of: *rbf-svr }
-  landmarks-100:
+  landmarks-pieces: &pieces
     <<: *landmarks
-    label: Learned landmarks, 100
+    label: Pieces
     kinds: [strings, trees, series]
-    params: { n_landmarks: 100 }
+    params: { family: pieces }
+  landmarks-whole:
+    <<: *pieces
+    label: Whole items
+    params: { family: whole }
+  landmarks-100:
+    <<: *pieces
+    label: Pieces, 100
+    params: { family: pieces, n_landmarks: 100 }
     validate_alone: true # so that it can be compared with the others on validation
   nystroem-tenth:
     <<: *nystroem

@@ -2,22 +2,25 @@
 
 experiments:
   sequences:
-    datasets: [words, digits, glycans, chromosomes, peptides, ep300, scop, arrowhead, gunpoint, italy-power]
+    datasets:
+      [words, digits, glycans, chromosomes, peptides, ep300, scop, arrowhead, gunpoint, italy-power, acsf1,
+       basic-motions, beef, japanese-vowels, osu-leaf, pickup-gesture]
     methods:
-      [landmarks, landmarks-100, levenshtein-400, edit-kernel, alignment, alignment-plain, liao-noble, liao-noble-local,
+      [landmarks, landmarks-100, levenshtein-400, alignment, alignment-plain, liao-noble, liao-noble-local,
        liao-noble-plain, dtw, dtw-1nn, ngram-logistic, ngram-tfidf, ngram-pruned-100, majority]
-    leave_out: # only proteins get a matrix, and some are too slow; in many classes, `landmarks` may pass 100
+    leave_out: # only proteins get a matrix, and some are too slow
       words: [alignment, liao-noble, liao-noble-local]
-      ep300: [alignment, liao-noble, liao-noble-local, edit-kernel]
-      digits: &many-classes [alignment, liao-noble, liao-noble-local, edit-kernel, ngram-logistic, landmarks]
+      ep300: [alignment, liao-noble, liao-noble-local]
+      digits: &many-classes [alignment, liao-noble, liao-noble-local, ngram-logistic, ngram-pruned-100]
       chromosomes: *many-classes
-      peptides: [alignment-plain, liao-noble-plain, liao-noble-local, edit-kernel]
-      scop: [alignment-plain, liao-noble-plain, liao-noble, edit-kernel, ngram-logistic, levenshtein-400]
+      peptides: [alignment-plain, liao-noble-plain, liao-noble-local]
+      scop: [alignment-plain, liao-noble-plain, liao-noble, ngram-logistic, levenshtein-400]
     metrics: [accuracy, roc_auc]
     lead_with: { peptides: roc_auc, ep300: roc_auc, scop: roc_auc }
     reference: [ngram-logistic, ngram-tfidf, dtw-1nn]
     splits: 3
 
+# `independent_rows` keeps each given test set whole, as in the published figures, though a few rows repeat.
 datasets:
   peptides:
     label: Peptides
@@ -46,7 +49,7 @@ datasets:
         url: https://raw.githubusercontent.com/dan-veltri/amp-scanner-v2/933052e2365631fe93098892120ee535e0ba381a/original-dataset/DECOY.te.fa
         name: ampscanner/DECOY.te.fa
         sha256: ecc7753a2991c0a312d478227208484365fb218091047c1bb49f1243044724a3
-    split: { validation: 708, stratify: true } # as many as the authors validate on
+    split: { validation: 708, stratify: true, independent_rows: true } # as many as the authors validate on
     compare_with: peptides
   ep300:
     label: EP300
@@ -59,7 +62,7 @@ datasets:
       url: https://raw.githubusercontent.com/QData/FastSK/d275a232cea129299021051cd6ac94d2296e83c8/data/EP300.test.fasta
       name: fastsk/EP300.test.fasta
       sha256: 8c5702c454d47f5e3b6791861db2d752a86b074b40fa016c1694116a38d601dd
-    split: { stratify: true }
+    split: { stratify: true, independent_rows: true }
     compare_with: ep300
     note: Upper-cased, because letter case goes with the label in the files.
   scop:
@@ -73,7 +76,7 @@ datasets:
       url: https://raw.githubusercontent.com/QData/FastSK/d275a232cea129299021051cd6ac94d2296e83c8/data/1.1.test.fasta
       name: fastsk/1.1.test.fasta
       sha256: 6255077490422362dd7dc4f7019b8ab25ffcab5bc899917229bc794f32361335
-    split: { stratify: true }
+    split: { stratify: true, independent_rows: true }
     compare_with: scop
     note: Only 8 of the 1,235 test strings are positive, so the AUC is noisy and the accuracy means nothing.
   arrowhead:
@@ -87,7 +90,7 @@ datasets:
       url: https://raw.githubusercontent.com/aeon-toolkit/aeon/a101ddc8b35a65441609b45c9bcce5aeafa0c131/aeon/datasets/data/ArrowHead/ArrowHead_TEST.ts
       name: aeon/ArrowHead_TEST.ts
       sha256: 5417dab42626d41df5e435bb22458c2df40dfad4bcd3b59559bbe72e20e84904
-    split: &few-rows { inner_folds: 3, stratify: true }
+    split: &few-rows { inner_folds: 3, stratify: true, independent_rows: true }
     compare_with: arrowhead
   gunpoint:
     label: GunPoint
@@ -115,11 +118,87 @@ datasets:
       sha256: 26122451f87dd0387ef90b18bc8a86c041371b8a1c068004922b939971247144
     split: *few-rows
     compare_with: italy-power
+  acsf1:
+    label: ACSF1
+    kind: series
+    file:
+      url: https://raw.githubusercontent.com/aeon-toolkit/aeon/a101ddc8b35a65441609b45c9bcce5aeafa0c131/aeon/datasets/data/ACSF1/ACSF1_TRAIN.ts
+      name: aeon/ACSF1_TRAIN.ts
+      sha256: 0646b90dc4843e02baed6b2ba345c5601a4991b6796565489cef1b2d92a7537b
+    test_file:
+      url: https://raw.githubusercontent.com/aeon-toolkit/aeon/a101ddc8b35a65441609b45c9bcce5aeafa0c131/aeon/datasets/data/ACSF1/ACSF1_TEST.ts
+      name: aeon/ACSF1_TEST.ts
+      sha256: 93e8aaeb44a10af181d24a156e60da7021193cd990ca28f263fccf3b905bfebf
+    split: *few-rows
+    compare_with: acsf1
+  basic-motions:
+    label: BasicMotions
+    kind: series
+    file:
+      url: https://raw.githubusercontent.com/aeon-toolkit/aeon/a101ddc8b35a65441609b45c9bcce5aeafa0c131/aeon/datasets/data/BasicMotions/BasicMotions_TRAIN.ts
+      name: aeon/BasicMotions_TRAIN.ts
+      sha256: 8dc43cc6306cb679c888c01e26f91772ac4441a916da43bac8b79734a538b9d6
+    test_file:
+      url: https://raw.githubusercontent.com/aeon-toolkit/aeon/a101ddc8b35a65441609b45c9bcce5aeafa0c131/aeon/datasets/data/BasicMotions/BasicMotions_TEST.ts
+      name: aeon/BasicMotions_TEST.ts
+      sha256: 79213102bc6fca1a398ad98ce1185dff0208fa3d1465e687f48288946b0ff8dc
+    split: *few-rows
+    compare_with: basic-motions
+  beef:
+    label: Beef
+    kind: series
+    file:
+      url: https://raw.githubusercontent.com/time-series-machine-learning/tsml-java/2fee42c5ca73d0f920c26d7be118597cb7de151c/src/main/java/experiments/data/tsc/Beef/Beef_TRAIN.ts
+      name: aeon/Beef_TRAIN.ts
+      sha256: ba418361b1b3d28f4c3ec971546294678bece32ce985421df2ca7d2559914c59
+    test_file:
+      url: https://raw.githubusercontent.com/time-series-machine-learning/tsml-java/2fee42c5ca73d0f920c26d7be118597cb7de151c/src/main/java/experiments/data/tsc/Beef/Beef_TEST.ts
+      name: aeon/Beef_TEST.ts
+      sha256: 691597afc2a930c81ba2d011e0632e758ec64fbe3edb51000135ddc220ffca19
+    split: *few-rows
+    compare_with: beef
+  japanese-vowels:
+    label: JapaneseVowels
+    kind: series
+    file:
+      url: https://raw.githubusercontent.com/aeon-toolkit/aeon/a101ddc8b35a65441609b45c9bcce5aeafa0c131/aeon/datasets/data/JapaneseVowels/JapaneseVowels_TRAIN.ts
+      name: aeon/JapaneseVowels_TRAIN.ts
+      sha256: 68a430eabd919cc77f40b1f5f3bc0dcafacc1486bca9260785aeb7d262cc78cd
+    test_file:
+      url: https://raw.githubusercontent.com/aeon-toolkit/aeon/a101ddc8b35a65441609b45c9bcce5aeafa0c131/aeon/datasets/data/JapaneseVowels/JapaneseVowels_TEST.ts
+      name: aeon/JapaneseVowels_TEST.ts
+      sha256: b3d41d6a0ca3bcad3afb9ca7d4365382aa51341e2e58bae2a574babdda5b9462
+    split: *few-rows
+  osu-leaf:
+    label: OSULeaf
+    kind: series
+    file:
+      url: https://raw.githubusercontent.com/aeon-toolkit/aeon/a101ddc8b35a65441609b45c9bcce5aeafa0c131/aeon/datasets/data/OSULeaf/OSULeaf_TRAIN.ts
+      name: aeon/OSULeaf_TRAIN.ts
+      sha256: 86b9d6e860414ffd26cebc62fff84ffb37fa588ef3e5bf79e4094a437c36ddfc
+    test_file:
+      url: https://raw.githubusercontent.com/aeon-toolkit/aeon/a101ddc8b35a65441609b45c9bcce5aeafa0c131/aeon/datasets/data/OSULeaf/OSULeaf_TEST.ts
+      name: aeon/OSULeaf_TEST.ts
+      sha256: 6c549dd354f9e42d5985fa5fab75321ca9acefc7873457e71467fc8a31f107ce
+    split: *few-rows
+    compare_with: osu-leaf
+  pickup-gesture:
+    label: PickupGestureWiimoteZ
+    kind: series
+    file:
+      url: https://raw.githubusercontent.com/aeon-toolkit/aeon/a101ddc8b35a65441609b45c9bcce5aeafa0c131/aeon/datasets/data/PickupGestureWiimoteZ/PickupGestureWiimoteZ_TRAIN.ts
+      name: aeon/PickupGestureWiimoteZ_TRAIN.ts
+      sha256: 4d303d9990df621c066fc454d62626e3721aed008462103500b86b1ac1ca92c8
+    test_file:
+      url: https://raw.githubusercontent.com/aeon-toolkit/aeon/a101ddc8b35a65441609b45c9bcce5aeafa0c131/aeon/datasets/data/PickupGestureWiimoteZ/PickupGestureWiimoteZ_TEST.ts
+      name: aeon/PickupGestureWiimoteZ_TEST.ts
+      sha256: a9109bce918e48ee0e924e9cf2fdfdc4de364a3d88ec5e8aa44399ff08b11361
+    split: *few-rows
   chromosomes:
     label: Chromosomes
     kind: strings
     load: goodsim.papers.loaders.chromosomes:copenhagen
-    split: { stratify: true }
+    split: { stratify: true, independent_rows: true }
     note: Copenhagen's a files train and its b files test.
     files:
       "1":

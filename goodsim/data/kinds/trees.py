@@ -23,9 +23,8 @@ class Trees(Kind):
     """Each item is a `Tree`. Text is parsed."""
 
     item_type = Tree
-    # Pieces validate as well as GESL, and no better.
     methods: ClassVar = {
-        "classes": Methods("gesl", "gesl", _COMPARED, "ngram-logistic"),
+        "classes": Methods("landmarks", "gesl", _COMPARED, "ngram-logistic"),
         "numbers": Methods(
             "landmarks", "levenshtein", ("landmarks", "levenshtein", "ngram-ridge", "mean"), "ngram-ridge"
         ),

@@ -38,9 +38,8 @@ class Edits:
 
     def distances(self, items: np.ndarray, landmarks: np.ndarray) -> Floats:
         corpus, rows, columns = _together(items, landmarks)
-        return corpus.distance_table(rows, columns) / np.maximum(
-            corpus.lengths[rows, None] + corpus.lengths[columns], 1
-        )
+        totals = corpus.lengths[rows, None] + corpus.lengths[columns]
+        return corpus.distance_table(rows, columns) / np.maximum(totals, 1)
 
     def __str__(self) -> str:
         return "edit distance"
@@ -64,10 +63,8 @@ class Grams:
     longest: int
 
     def distances(self, items: np.ndarray, landmarks: np.ndarray) -> Floats:
-        # A tree is read in postorder.
-        corpus, rows, columns = _together(
-            *([getattr(one, "labels", one) for one in some] for some in (items, landmarks))
-        )
+        sequences = ([getattr(one, "labels", one) for one in some] for some in (items, landmarks))  # trees in postorder
+        corpus, rows, columns = _together(*sequences)
         text = np.insert(corpus.symbols, np.repeat(corpus.starts, 2)[1:-1], 0)
         owners, places = np.repeat(np.arange(len(corpus)), corpus.lengths + 2), np.arange(len(text))
         ends, runs, blocks = np.cumsum(corpus.lengths + 2), np.zeros(len(text), np.int64), []

@@ -60,7 +60,8 @@ def search_whole(
     features = likeness.between(folds.rows, folds.rows[items])
     progress(0.8)
     most = min(count, n_rows)
-    sizes = [min(n_landmarks, most)] if n_landmarks is not None else sorted({-(-most // part) for part in (16, 4, 1)})
+    smaller = [most // part for part in (16, 4) if most // part >= _FEWEST_ITEMS // 2]
+    sizes = [*smaller, most] if n_landmarks is None else [min(n_landmarks, most)]
     tried = list(_outcomes(features, items, folds, likeness, sizes, count))
     return Offer(choose_size(tried, folds), tried)
 
@@ -106,9 +107,8 @@ def _outcomes(
     ridges = [(Ridge(own[fit], folds.targets[fit], folds.goal), own[held]) for own, fit, held in parts]
     truth = folds.held_out
     # As in Platt's scaling, a little doubt in the targets keeps a few easy rows from making the model certain.
-    doubted = truth + (truth.sum(axis=1, keepdims=True) * truth.sum(axis=0) / truth.sum() - truth) * 2 / (
-        len(truth) + 2
-    )
+    guess = np.outer(truth.sum(axis=1), truth.sum(axis=0) / truth.sum())
+    doubted = truth + (guess - truth) * 2 / (len(truth) + 2)
     for size in sizes:
         chosen, tried = [ridge.best(size, PICKING) for ridge, _ in ridges], list[WholeCandidate]()
         for penalty in _PENALTIES:
