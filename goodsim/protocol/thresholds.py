@@ -94,7 +94,7 @@ def tuned(metric: str, models: Sequence[Any], folds: Sequence[Rows], space: str)
     return Threshold(positive=str(positive), value=value, metric=metric), float(merits[best])
 
 
-def _merit(metric: str, hits: Floats, alarms: Floats, n_cases: float, n_others: float) -> Floats:
+def _merit(metric: str, hits: np.ndarray, alarms: np.ndarray, n_cases: float, n_others: float) -> Floats:
     recall, alarm_rate = hits / (n_cases or 1), alarms / (n_others or 1)
     if metric == "f1":
         return 2 * hits / (hits + alarms + (n_cases or 1))
