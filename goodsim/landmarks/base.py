@@ -43,6 +43,8 @@ LIGHTEST = 1e-12
 
 class LandmarkModel(BaseEstimator):
     _goal: Goal
+    coef_: Floats
+    intercept_: Any
     family: str
     kind: str
     both_strands: bool | None
@@ -75,7 +77,7 @@ class LandmarkModel(BaseEstimator):
         name, family = next(iter(self._begin(X).items()))
         (problem,), _ = self._problems([family], X, y, sample_weight, columns)
         family.fit(problem, progress or unwatched)
-        self._keep(name, family, progress or unwatched)
+        self._keep(name, family, problem, progress or unwatched)
 
     def _tune(
         self,
@@ -125,7 +127,7 @@ class LandmarkModel(BaseEstimator):
         ]
         keys = dict.fromkeys(key for one in results for key in one)
         self.cv_results_: dict[str, list[Any]] = {key: [one.get(key) for one in results] for key in keys}
-        self._keep(names[k], families[k], progress)
+        self._keep(names[k], families[k], problems[k], progress)
 
     def _begin(self, X: Any) -> dict[str, Family]:
         """Forget any earlier fit, which may have been on another kind of data, and find the families for this one."""
@@ -169,7 +171,8 @@ class LandmarkModel(BaseEstimator):
             raise InputError(f"{place}: row {codes.argmin()} has no group. Give it one, or leave it out.")
         return codes
 
-    def _keep(self, name: str, family: Family, progress: Progress) -> None:
+    def _keep(self, name: str, family: Family, problem: Problem, progress: Progress) -> None:
+        family.summarise(problem.rows, are_training=True)
         self.family_, self.fitted_, self.convergence_ = name, family, family.convergence
         self.n_landmarks_, self.n_iter_ = len(family.function.weights), max(1, family.convergence.iterations)
         self._keep_weights(family.function.weights.astype(float), family.function.bias.astype(float))
@@ -203,6 +206,29 @@ class LandmarkModel(BaseEstimator):
         """Rows × landmarks, each between 0 and 1."""
         rows = self._rows(X)
         return self.fitted_.function.similarities(rows).astype(float)
+
+    def shapley_values(self, X: Any) -> Floats:
+        """For a table, each column's share in each row's score: rows × columns, and × classes if more than two.
+
+        Their sum over the columns, plus `expected_value_`, is `decision_function(X)`, or the predicted number.
+        They are exact, with the columns taken as independent and as spread as in training. A model of an earlier
+        release does not know that spread, and takes it from each X anew.
+        """
+        rows = self._rows(X)
+        self.fitted_.summarise(rows)
+        values = self.fitted_.shapley_values(rows, np.atleast_2d(self.coef_).T)
+        return values if values.shape[2] > 1 else values[:, :, 0]
+
+    @property
+    def expected_value_(self) -> Any:
+        """The score from which the Shapley values start: the mean, were the columns independent."""
+        value = np.atleast_2d(self.coef_) @ self.fitted_.means.prod(axis=1) + self.intercept_  # type: ignore[attr-defined]
+        return value if len(value) > 1 else float(value[0])
+
+    @property
+    def mean_effects_(self) -> Floats:
+        """Each column's mean absolute Shapley value. Of more classes than two, each is set against the others' mean."""
+        return self._sides()[1] * self.fitted_.effects  # type: ignore[attr-defined]
 
     def leading_landmarks(self, X: Any) -> Ints:
         """For each row, the landmark that does most for its prediction, or −1 if no landmark speaks for it."""

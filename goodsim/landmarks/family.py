@@ -153,6 +153,9 @@ class Family:
         """Fit the offer's choice on all rows. Returns the parameters with which `fit` would do the same."""
         raise NotImplementedError
 
+    def summarise(self, rows: np.ndarray, *, are_training: bool = False) -> None:
+        """Keep what explanations need of the rows, but no row. Others count only if the training rows are unknown."""
+
     # What was learnt
 
     @property
@@ -188,6 +191,9 @@ class Family:
 
     def matches(self, rows: np.ndarray) -> list[dict[int, Any]]:
         raise InputError("matches: only pieces match at a place. Use contributions(X).")
+
+    def shapley_values(self, rows: np.ndarray, weights: Floats) -> Floats:
+        raise InputError("shapley_values: only a table has columns to share a score among. Use contributions(X).")
 
     def probes(self, count: int) -> np.ndarray | None:
         """Rows to test a saved model on, if random ones would resemble no landmark."""

@@ -129,16 +129,15 @@ def test_a_rows_scores_do_not_depend_on_the_other_rows(fitted):
     assert np.array_equal(np.vstack([model.scores(row[None]) for row in rows[:20]]), model.scores(rows)[:20])
 
 
-def test_factors_make_the_similarities_with_one_for_each_column(fitted):
+def test_factors_make_the_similarities(fitted):
     rows, model = fitted
     model = replace(model, columns=np.where(np.arange(6)[:, None] == 0, [0, 1, 0], model.columns))
     model = replace(model, starts=model.starts.copy(), ends=model.ends.copy(), logarithmic=np.zeros((6, 3), bool))
     model.starts[0], model.ends[0] = [20, 0, 80], [30, 1, 70]
     factors = model.factors(rows)
-    assert factors.prod(axis=2) == pytest.approx(model.similarities(rows))
+    assert factors.prod(axis=1) == pytest.approx(model.similarities(rows).T)
     assert model.similarities(rows) @ model.weights + model.bias == pytest.approx(model.scores(rows))
-    assert (factors[:, 0, 2] == 1).all()
-    assert (factors[:, 0, 0] > 0.5).tolist() == (abs(rows[:, 0] - 50) < 25).tolist()
+    assert (factors[0, 0] * factors[0, 2] > 0.5).tolist() == (abs(rows[:, 0] - 50) < 25).tolist()
 
 
 def test_arrays_that_do_not_fit_are_refused(fitted):

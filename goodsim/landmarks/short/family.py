@@ -6,11 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from goodsim.data.columns.encoding import ColumnEncoder
-from goodsim.data.columns.frames import as_table, columns_for
+from goodsim.data.columns.frames import columns_for
 from goodsim.data.formats.table import printable
 from goodsim.explanations import Legend
-from goodsim.landmarks.family import Attention, Family, Portrait, Problem, Wording
+from goodsim.landmarks.family import Attention, Portrait, Problem, Wording
 from goodsim.landmarks.progress import Progress
 from goodsim.landmarks.search import Folds, Offer
 from goodsim.landmarks.short.growth import Growth
@@ -18,24 +17,20 @@ from goodsim.landmarks.short.model import ShortLandmarks
 from goodsim.landmarks.short.terms import Term, term_values, terms_of
 from goodsim.landmarks.short.text import as_text, conditions_of, phrases
 from goodsim.landmarks.short.tuning import ShortOffer, SizeSearch
-from goodsim.support.arrays import Bools, Floats
+from goodsim.landmarks.tables import TableFamily
+from goodsim.support.arrays import Bools, Floats, Ints
 
 
-class ShortFamily(Family):
+class ShortFamily(TableFamily):
     """Its rows have a column for each of `terms`."""
 
-    kinds = ("vectors",)
     readability = 1
     parts = (ShortLandmarks,)
-    columns: ColumnEncoder
     function: ShortLandmarks
 
     @property
     def terms(self) -> list[Term]:
         return terms_of(self.columns)
-
-    def read(self, owner: Any, X: Any, *, fitting: bool) -> Any:
-        return as_table(owner, X, reset=fitting)
 
     def prepare(self, owner: Any, X: Any, weights: Floats, kept: Bools) -> Floats:
         self.columns = columns_for(X, kept, self.columns)
@@ -75,13 +70,12 @@ class ShortFamily(Family):
         """The conditions of each, in words."""
         return conditions_of(self.function, self.terms)
 
-    @property
-    def attention(self) -> Floats:
-        """Each of the user's columns' share in a landmark's conditions."""
-        terms, shares = self.terms, np.zeros((len(self.function.columns), len(self.columns.features)))
-        for row, named in zip(shares, self.function.columns, strict=True):
-            np.add.at(row, [terms[k].column for k in named if k >= 0], 1 / (named >= 0).sum())
-        return shares
+    def factors(self, rows: Floats) -> Iterator[tuple[Ints, Floats]]:
+        """Conditions on one column, or on parts of one date, make one factor."""
+        owners = np.array([*(term.column for term in self.terms), -1])[self.function.columns]
+        for own, factors in zip(owners, self.function.factors(rows), strict=True):
+            columns = np.unique(own[own >= 0])
+            yield columns, np.array([factors[own == k].prod(axis=0) for k in columns])
 
     def main_columns(self, count: int) -> list[list[Attention]]:
         return [

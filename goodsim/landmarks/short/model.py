@@ -43,7 +43,7 @@ class ShortLandmarks:
         scores = np.tile(self.bias, (len(rows), 1))
         for block in row_blocks(len(rows), self.columns.size, 1 << 18):
             # Unlike a matrix product, this gives a row the same result whatever the rows beside it.
-            for similarity, weights in zip(self._factors(rows[block]).prod(axis=1), self.weights, strict=True):
+            for similarity, weights in zip(self.factors(rows[block]).prod(axis=1), self.weights, strict=True):
                 scores[block] += similarity[:, None] * weights
         return scores
 
@@ -51,20 +51,8 @@ class ShortLandmarks:
         """Rows × landmarks, each between 0 and 1."""
         similarities = np.empty((len(rows), len(self.columns)))
         for block in row_blocks(len(rows), self.columns.size, 1 << 18):
-            similarities[block] = self._factors(rows[block]).prod(axis=1).T
+            similarities[block] = self.factors(rows[block]).prod(axis=1).T
         return similarities
-
-    def factors(self, rows: Floats) -> Floats:
-        """Rows × landmarks × 3: a factor for each of `columns`, whose product is the similarity.
-
-        Where a landmark names a column twice, the first place holds the column's whole factor and the other holds 1.
-        """
-        factors = self._factors(rows)
-        for later, first in ((2, 0), (2, 1), (1, 0)):
-            same = self.columns[:, later] == self.columns[:, first]
-            factors[same, first] *= factors[same, later]
-            factors[same, later] = 1
-        return factors.transpose(2, 0, 1)
 
     def in_units(self, mean: float, scale: float) -> Self:
         """From a model of a standardised number to one of the number itself, with weights that print short."""
@@ -72,7 +60,8 @@ class ShortLandmarks:
         rounded = np.vectorize(lambda value: round(float(value), decimals), otypes=[float])
         return replace(self, weights=rounded(scale * self.weights), bias=rounded(mean + scale * self.bias))
 
-    def _factors(self, rows: Floats) -> Floats:
+    def factors(self, rows: Floats) -> Floats:
+        """Landmarks × conditions × rows. A condition that is not used gives 1."""
         # The kernel checks no bounds, and these arrays may come from a file.
         shape = (len(self.weights), MOST_CONDITIONS)
         if not (

@@ -6,33 +6,30 @@ from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from goodsim.data.columns.encoding import ColumnEncoder
 from goodsim.data.columns.features import Feature
-from goodsim.data.columns.frames import as_table, columns_for
+from goodsim.data.columns.frames import columns_for
 from goodsim.data.formats.table import printable
 from goodsim.explanations import Legend
-from goodsim.landmarks.family import Attention, Family, Portrait, Problem, Wording
+from goodsim.landmarks.family import Attention, Portrait, Problem, Wording
 from goodsim.landmarks.progress import Progress, between
 from goodsim.landmarks.search import Folds, Offer, best_of, choose_size
+from goodsim.landmarks.tables import TableFamily
 from goodsim.landmarks.wide import teacher
 from goodsim.landmarks.wide.bumps import Bumps
 from goodsim.landmarks.wide.scaling import Scaling
-from goodsim.landmarks.wide.training import Settings, Trained, train
+from goodsim.landmarks.wide.training import Settings, train
 from goodsim.landmarks.wide.tuning import try_shapes, try_sizes
-from goodsim.support.arrays import Bools, Floats
+from goodsim.support.arrays import Bools, Floats, Ints
 
 _AMPLE = 32
 
 
-class WideFamily(Family):
-    kinds = ("vectors",)
+class WideFamily(TableFamily):
     parts = (Bumps, ColumnEncoder, Feature, Scaling)
-    columns: ColumnEncoder
     function: Bumps
-
-    def read(self, owner: Any, X: Any, *, fitting: bool) -> Any:
-        return as_table(owner, X, reset=fitting)
 
     def prepare(self, owner: Any, X: Any, weights: Floats, kept: Bools) -> Floats:
         self.columns = columns_for(X, kept, self.columns)
@@ -48,9 +45,8 @@ class WideFamily(Family):
     def fit(self, problem: Problem, progress: Progress) -> None:
         given, rows = problem.parameters, problem.rows
         settings = Settings(int(given["n_landmarks"]), *(float(given[name]) for name in ("sharpness", "ridge", "pull")))
-        self._keep(
-            train(rows, problem.targets, settings, problem.seed, given["max_iter"], progress, problem.goal), rows
-        )
+        trained = train(rows, problem.targets, settings, problem.seed, given["max_iter"], progress, problem.goal)
+        self.function, self.convergence = trained.bumps, trained.convergence
 
     def search(self, problem: Problem, folds: Folds, rng: np.random.Generator, progress: Progress) -> Offer:
         size, seed = problem.parameters["n_landmarks"], problem.seed
@@ -70,12 +66,15 @@ class WideFamily(Family):
         trials = [trial for trial in offer.tried if trial.settings.n_landmarks == settings.n_landmarks]
         pupil = teacher.taught(trained, folds, trials, seed, between(progress, refitted, 1)) if teaches else None
         self.taught = pupil is not None
-        self._keep(pupil or trained, rows)
+        self.function, self.convergence = (pupil or trained).bumps, (pupil or trained).convergence
         return asdict(settings) | {"max_iter": steps}
 
-    def _keep(self, trained: Trained, rows: Floats) -> None:
-        self.function, self.convergence = trained.bumps, trained.convergence
-        self.attention = _attention(self.function, rows, self.columns)
+    def factors(self, rows: Floats) -> Iterator[tuple[Ints, Floats]]:
+        ends, by_slot = np.array([0, *(span.stop for span in self.columns.spans)]), rows.T.astype(float, order="C")
+        used, sums = np.flatnonzero(np.diff(ends)), csr_array((np.ones(ends[-1]), np.arange(ends[-1]), np.unique(ends)))
+        for centre, sharpness in zip(self.function.centres, self.function.sharpness, strict=True):
+            sums.data[:] = -sharpness
+            yield used, np.exp(sums @ (by_slot - centre[:, None]) ** 2)
 
     @property
     def landmarks(self) -> np.ndarray:
@@ -121,16 +120,3 @@ class WideFamily(Family):
             yield printable(f"  attends most to: {one.attends_to}")
             if one.place:
                 yield printable(f"  nearest row: {one.place}: {one.content}")
-
-
-def _attention(bumps: Bumps, rows: Floats, columns: ColumnEncoder) -> Floats:
-    """Each column's share in the variance of each landmark's log similarity over `rows`, were features independent."""
-    squares = rows * rows
-    second, third, fourth = (
-        np.einsum("ik,ik->k", a, b, dtype=float) / len(rows) for a, b in ((rows, rows), (squares, rows), (squares,) * 2)
-    )
-    mean, z = rows.mean(axis=0, dtype=float), bumps.centres.astype(float)
-    of_squares = fourth - second**2 - 4 * z * (third - second * mean) + 4 * z * z * (second - mean**2)
-    variances = bumps.sharpness.astype(float) ** 2 * np.maximum(of_squares, 0)
-    by_column = np.column_stack([variances[:, span].sum(axis=1) for span in columns.spans])
-    return by_column / np.maximum(by_column.sum(axis=1, keepdims=True), np.finfo(float).tiny)
