@@ -112,7 +112,7 @@ class LandmarkModel(BaseEstimator):
             for k, family in enumerate(families):
                 family.anticipate(problems[k], folds[k])
             for k, family in enumerate(families):
-                rival = min((one.choice.loss for one in offers), default=np.inf)
+                rival = min((one.loss for one in offers), default=np.inf)
                 problem = replace(problems[k], rival=rival, offers=dict(zip(names, offers, strict=False)))
                 offers.append(family.search(problem, folds[k], deepcopy(rng), between(progress, *marks[k : k + 2])))
             k = choose_family(offers, [family.readability for family in families], self._goal)

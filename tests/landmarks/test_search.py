@@ -72,6 +72,12 @@ def test_two_cores_give_the_same_model(family, n_rows):
     assert np.array_equal(one.decision_function(X), two.decision_function(X))
 
 
+def test_auto_leaves_very_many_classes_to_wide_landmarks():
+    X = np.random.default_rng(0).normal(size=(84, 2))
+    model = LandmarkClassifierCV(2, teach=False).fit(X, np.arange(84) % 21)
+    assert set(model.cv_results_["family"]) == {model.family_} == {"wide"}
+
+
 def test_no_cores_are_refused():
     with pytest.raises(InputError, match="n_jobs is 0"):
         LandmarkClassifierCV(n_jobs=0).fit([[0], [1]], [0, 1])

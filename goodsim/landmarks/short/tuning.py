@@ -57,6 +57,9 @@ class SizeSearch:
         self._trials, self._stages = HeadStart(self._tried()), HeadStart(self._on_all_rows(problem))
 
     def offer(self, rival: float, progress: Progress) -> ShortOffer:
+        if self._n_classes > _AMPLE and math.isfinite(rival):  # no page holds such a model, and trying is slow
+            self._trials.stop()
+            return ShortOffer(Candidate(Size(0), np.array([math.inf])), [], self._stages)
         tried: list[Candidate] = []
         for trial in self._trials:
             tried.append(trial)
