@@ -34,7 +34,8 @@ def counts_rows(numbers: Floats) -> bool:
     distinct, sizes = np.unique(numbers, return_counts=True)
     if len(distinct) == n:  # shuffled, thinned out, or in steps of any one size
         gaps = np.diff(distinct)
-        return n * (n - 1) / 2 >= _EXPECTED_TIES * (np.ptp(distinct) + 1) or np.mean(gaps == np.median(gaps)) > 0.8
+        has_too_few_ties = n * (n - 1) / 2 >= _EXPECTED_TIES * (np.ptp(distinct) + 1)
+        return bool(has_too_few_ties or np.mean(gaps == np.median(gaps)) > 0.8)
     # A few rows for each patient in turn. A sorted quantity starts anywhere, and has runs of any length.
     is_in_turn = len(distinct) > max(FEW_VALUES, n / _LONGEST_RUN - 1) and np.isin(steps, (0, 1)).all()
     return bool(is_in_turn and (numbers[0] == 1 or not np.ptp(sizes)))

@@ -133,7 +133,7 @@ class Feature:
             near = self.shown(float(round(block[0]) if self.form == "date" else f"{block[0]:.4g}"))
         if not self.marks or np.abs(block[1:]).max() < 1:
             return f"near {near}"
-        place = int(np.abs(block[1:]).argmax())
+        place = np.abs(block[1:]).argmax()
         return f"near {near} and {'not ' * bool(block[1 + place] < 0)}{self.marks[place]}"
 
     @property
