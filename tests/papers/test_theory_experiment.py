@@ -17,7 +17,6 @@ from goodsim.protocol.preparation import prepare
 from goodsim.protocol.records import write_results
 from goodsim.protocol.splitting.splits import make_split
 from goodsim.protocol.studies import Study
-from goodsim.report.figures.score_panels import frontier_figure
 from goodsim.report.results import Results
 from goodsim.report.tables import svm as svm_comparison
 from goodsim.report.tables.writing import write_tables
@@ -74,9 +73,9 @@ def test_every_study_gives_its_table_or_figure(results, tmp_path):
         "svm", "svm-target", "certificates", "coverage", "stability", "agreement", "averaging", "parities",
         "useless-similarities", "indefinite", "sllc-variants",
     }  # fmt: skip
-    figures = {name for make in (frontier_figure, *FIGURES) for name, _ in make(results)}
+    figures = {name for make in FIGURES for name, _ in make(results)}
     assert figures == {
-        "frontier", "goodness-ionosphere", "sample-sizes", "kernel-margin", "parities", "useless-similarities",
+        "goodness-ionosphere", "sample-sizes", "kernel-margin", "parities", "useless-similarities",
         "online-pima",
     }  # fmt: skip
     with (tmp_path / "tables" / "stability.csv").open(encoding="utf-8") as file:

@@ -12,7 +12,7 @@ from goodsim.report.figures.edit_costs import edit_cost_figure
 from goodsim.report.figures.log_axes import round_ticks, tick_text
 from goodsim.report.figures.maps import map_figures
 from goodsim.report.figures.panel_scale import PanelScale
-from goodsim.report.figures.score_panels import frontier_figure, sparsity_figure
+from goodsim.report.figures.score_panels import sparsity_figure
 from goodsim.report.figures.style import STYLE, method_colour
 from goodsim.report.results import Results
 from goodsim.report.statistics.scores import scores
@@ -59,10 +59,10 @@ def test_one_landmark_behind_a_kpca_is_shown_with_its_whole_cost(tmp_path):
     assert len(lines_of(results, figure, "plain")) == 2
 
 
-def test_on_the_frontier_equal_methods_and_baselines_each_show_their_interval(tmp_path):
+def test_equal_methods_and_baselines_each_show_their_interval(tmp_path):
     rows = rows_of("rbf-svm", A) + rows_of("twin", A)
     results = store(tmp_path, rows + rows_of("logistic", A, **UNCOUNTED) + rows_of("boosting", A, **UNCOUNTED))
-    ((_, figure),) = frontier_figure(results)
+    figure = sparsity(results)
     inches = []
     for score in scores(results):
         bar, point = lines_of(results, figure, score.method)

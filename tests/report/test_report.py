@@ -6,7 +6,7 @@ from made_records import rows_of, sheet, store, tables_of
 from scipy import stats
 
 from goodsim.protocol.records import pack_bits
-from goodsim.report.figures.score_panels import frontier_figure, sparsity_figure
+from goodsim.report.figures.score_panels import sparsity_figure
 from goodsim.report.figures.style import method_colour
 from goodsim.report.statistics import intervals
 from goodsim.report.statistics.scores import against_the_best, is_level, scores
@@ -152,7 +152,7 @@ def test_any_kind_classifier_and_grid_gets_its_tables_and_figure(tmp_path):
 def test_the_largest_class_does_not_flatten_the_figures(tmp_path):
     rows = rows_of("rbf-svm", A, classifier="own") + rows_of("b", B)
     results = store(tmp_path, rows + rows_of("majority", [0.1] * 5, classifier="own", constant=True))
-    for _, figure in (*sparsity_figure(results), *frontier_figure(results)):
+    for _, figure in sparsity_figure(results):
         assert 50 < figure.axes[0].get_ylim()[0] < 79
         assert "commonest training class: 10.00" in figure.axes[0].get_title()
 

@@ -6,7 +6,6 @@ from typing import Self
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import NullLocator
-from matplotlib.transforms import Bbox, TransformedBbox
 from scipy.optimize import isotonic_regression
 
 from goodsim.report.figures.log_axes import LEAST_RATIO, round_ticks, tick_text
@@ -67,10 +66,6 @@ class PanelScale:
         axis.set_xticks(list(ticks), list(ticks.values()))
         axis.xaxis.set_minor_locator(NullLocator())
         axis.spines["bottom"].set_bounds(self.low, self.high)
-
-    def box(self, axis: Axes) -> TransformedBbox:
-        """The part of the panel that is on the log scale."""
-        return TransformedBbox(Bbox([[self.low, 0], [self.high, 1]]), axis.get_xaxis_transform())
 
     def _at(self, share: float) -> float:
         return float(self.low * (self.high / self.low) ** share)

@@ -1,7 +1,6 @@
-"""A panel for each data set, with each method's score against its size or cost."""
+"""A panel for each data set, with each method's score against its size and cost."""
 
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterator
 from math import isnan
 from typing import Any
 
@@ -14,28 +13,26 @@ from matplotlib.ticker import MaxNLocator
 from goodsim.report.figures.footer import add_footer, wrapped
 from goodsim.report.figures.panel_scale import UNCOUNTED, PanelScale
 from goodsim.report.figures.style import COLUMN_WIDTH, PAGE_WIDTH, aside, marker, method_colour, new_figure, plain
-from goodsim.report.reading.metrics import ACCURACY
 from goodsim.report.results import Results
-from goodsim.report.statistics.scores import Score, by_dataset, svm_contests
+from goodsim.report.statistics.scores import Score, by_dataset
 from goodsim.report.tables.names import method_name
 
 _CROWD = 6  # more methods than this need larger panels
 _MOST_LARGE = 12  # panels; more must be small to fit on a page
 _Y_LABELS = 0.4  # inches of a panel's width
-_COST = "kernel_evaluations"
+_SIZE, _COST = "n_landmarks", "kernel_evaluations"
 _TAIL: dict[str, Any] = {"linestyle": ":", "linewidth": 0.7, "marker": "|", "markevery": [1], "markersize": 4}
 _FLOOR: dict[str, Any] = {"color": "0.65", "linewidth": 0.7, "linestyle": "--"}
 _WITH_KPCA = "to the cost with its KPCA"
 _KEYS = {
     _WITH_KPCA: Line2D([], [], color="0.3", linestyle=":", linewidth=0.7),
-    "λ path": Line2D([], [], color="0.3", linewidth=0.7),
     "commonest training class": Line2D([], [], **_FLOOR),
     "mean": Line2D([], [], **_FLOOR),
     "flagged in the tables": Line2D([], [], color="0.3", linestyle="", marker="o", markersize=4, fillstyle="none"),
 }
 
 
-def panel_scores(results: Results) -> list[list[Score]]:
+def _panel_scores(results: Results) -> list[list[Score]]:
     """k-NN keeps every training row, so it is shown only for a method that has no other classifier."""
     panels = []
     for rivals in by_dataset(results).values():
@@ -45,15 +42,10 @@ def panel_scores(results: Results) -> list[list[Score]]:
     return [panel for panel in panels if panel]
 
 
-def score_panels(
-    results: Results,
-    panels: list[list[Score]],
-    column: str,
-    column_label: str,
-    *,
-    path_of: Callable[[Score], np.ndarray] = lambda _: np.zeros((0, 2)),
-) -> Figure:
-    """Each score is a point with its interval, at its mean of `column`. `path_of` adds a curve to a point."""
+def sparsity_figure(results: Results) -> Iterator[tuple[str, Figure]]:
+    """Each score is a point with its interval, at its mean number of landmarks."""
+    if not (panels := _panel_scores(results)):
+        return
     drawn = [score for panel in panels for score in panel if not score.is_largest_class]
     names = {score: plain(method_name(results, score, drawn)) for score in drawn}
     styles: dict[str, dict[str, Any]] = {}
@@ -65,15 +57,15 @@ def score_panels(
     used = set()
     for axis, panel in zip(axes, panels, strict=True):
         points = {score: styles[names[score]] for score in panel if score in names}
-        used |= _draw_points(axis, points, column, path_of, width / n_columns - _Y_LABELS)
+        used |= _draw_points(axis, points, width / n_columns - _Y_LABELS)
         used |= _frame(results, axis, panel, width / n_columns - _Y_LABELS)
     for axis in axes[-n_columns:]:
-        axis.set_xlabel(column_label)
+        axis.set_xlabel("landmarks")
     figure.supylabel(plain(results.metric.axis_label), fontsize=7)
     keys = {name: Line2D([], [], linestyle="", markersize=4, **style) for name, style in styles.items()}
     keys |= {label: key for label, key in _KEYS.items() if label in used}
-    add_footer(figure, keys, _note(drawn, column, used))
-    return figure
+    add_footer(figure, keys, _note(drawn, used))
+    yield "accuracy-sparsity", figure
 
 
 def _grid(panels: list[list[Score]]) -> tuple[int, float, float]:
@@ -88,21 +80,14 @@ def _grid(panels: list[list[Score]]) -> tuple[int, float, float]:
     return 3 if len(panels) in (5, 6, 9) else 4, PAGE_WIDTH, 1.6
 
 
-def _draw_points(
-    axis: Axes,
-    points: dict[Score, dict[str, Any]],
-    column: str,
-    path_of: Callable[[Score], np.ndarray],
-    width: float,
-) -> set[str]:
+def _draw_points(axis: Axes, points: dict[Score, dict[str, Any]], width: float) -> set[str]:
     """Returns the keys that the legend needs for them."""
-    uncounted = [score for score in points if isnan(score.mean(column))]
-    costs = {score: cost for score in points if (cost := score.mean(_COST)) > score.mean(column)}
-    scale = PanelScale.of([*(score.mean(column) for score in points), *costs.values()], len(uncounted))
+    uncounted = [score for score in points if isnan(score.mean(_SIZE))]
+    costs = {score: cost for score in points if (cost := score.mean(_COST)) > score.mean(_SIZE)}
+    scale = PanelScale.of([*(score.mean(_SIZE) for score in points), *costs.values()], len(uncounted))
     scale.draw(axis, most_ticks=4 if width < 1.6 else 5)
     places = [
-        scale.slot(uncounted.index(score)) if score in uncounted else scale.place(score.mean(column))
-        for score in points
+        scale.slot(uncounted.index(score)) if score in uncounted else scale.place(score.mean(_SIZE)) for score in points
     ]
     used = set()
     for (score, style), place, steps in zip(points.items(), places, scale.steps_aside(places, width), strict=True):
@@ -113,10 +98,6 @@ def _draw_points(
         if score in costs:
             axis.plot([place, costs[score]], [level] * 2, color=colour, **_TAIL)
             used.add(_WITH_KPCA)
-        if len(path := path_of(score)):
-            (line,) = axis.plot(path[:, 0], unit * path[:, 1], color=colour, linewidth=0.7, alpha=0.6, zorder=1)
-            line.set_clip_box(scale.box(axis))
-            used.add("λ path")
         if score.trouble:
             used.add("flagged in the tables")
         if steps:
@@ -148,38 +129,13 @@ def _frame(results: Results, axis: Axes, panel: list[Score], width: float) -> se
     return used
 
 
-def _note(drawn: list[Score], column: str, used: set[str]) -> str:
+def _note(drawn: list[Score], used: set[str]) -> str:
     has_interval = [not isnan(score.interval[0]) for score in drawn]
     sentences = {
         "Bars are 95% intervals; the tables have the paired differences.": any(has_interval),
         "Where there is no bar, the splits give no interval.": not all(has_interval),
         "A dotted line ends at all the kernel evaluations for one prediction.": _WITH_KPCA in used,
-        f"{UNCOUNTED}: methods without this count.": any(isnan(score.mean(column)) for score in drawn),
+        f"{UNCOUNTED}: methods without this count.": any(isnan(score.mean(_SIZE)) for score in drawn),
         "Points of equal or nearly equal count are moved slightly apart.": "aside" in used,
     }
     return " ".join(sentence for sentence, applies in sentences.items() if applies)
-
-
-def sparsity_figure(results: Results) -> Iterator[tuple[str, Figure]]:
-    if panels := panel_scores(results):
-        yield "accuracy-sparsity", score_panels(results, panels, "n_landmarks", "landmarks")
-
-
-def frontier_figure(results: Results) -> Iterator[tuple[str, Figure]]:
-    if panels := [rivals for _, rivals in svm_contests(results)]:
-        path_of = partial(_mean_path, results)
-        yield "frontier", score_panels(results, panels, "kernel_evaluations", "kernel evaluations", path_of=path_of)
-
-
-def _mean_path(results: Results, score: Score) -> np.ndarray:
-    """Kernel evaluations and accuracy along λ, as means over the splits. A path records no other metric."""
-    wanted = (score.dataset, score.method, score.classifier, "main")
-    paths = [
-        entry["path"]
-        for entry in results.details
-        if entry.get("path") and (entry["dataset"], entry["method"], entry["classifier"], entry["setting"]) == wanted
-    ]
-    if not paths or score.metric.column != ACCURACY.column:
-        return np.zeros((0, 2))
-    means = np.array(paths, dtype=float).mean(axis=0)[:, 1:]
-    return means[means[:, 0] >= 1]

@@ -15,7 +15,6 @@ _MAKERS = (
     across.cost_figure,
     across.critical_difference_figures,
     score_panels.sparsity_figure,
-    score_panels.frontier_figure,
     roc.roc_figures,
     maps.map_figures,
     edit_costs.edit_cost_figures,

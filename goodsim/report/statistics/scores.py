@@ -1,6 +1,5 @@
 """The runs of one method and classifier on one data set, summed up and paired with a rival's."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import starmap
@@ -325,11 +324,3 @@ def trouble(rows: pd.DataFrame) -> str:
 def n_constant(rows: pd.DataFrame) -> int:
     """How many of the models gave one answer for every test row."""
     return int(rows["constant"].eq(True).sum())
-
-
-def svm_contests(results: Results) -> Iterator[tuple[Score, list[Score]]]:
-    """For each data set that has an RBF SVM: its score, and those of all methods."""
-    for everyone in by_method(results).values():
-        rivals = [score for score in everyone if len(score.values)]
-        if svms := [score for score in rivals if results.estimator(score.method) == RBF_SVM]:
-            yield svms[0], rivals

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from math import isnan, nan
 
 from goodsim.report.results import Results
-from goodsim.report.statistics.scores import difference, svm_contests
+from goodsim.report.statistics.scores import RBF_SVM, Score, by_method, difference
 from goodsim.report.tables.differences import interval_notes
 from goodsim.report.tables.names import footnotes, method_name
 from goodsim.report.tables.render import ReportTable, count, percent, with_notes, yes_or_no
@@ -17,7 +17,7 @@ _TARGET = (
 
 
 def tables(results: Results) -> Iterator[ReportTable]:
-    metric, contests = results.metric, list(svm_contests(results))
+    metric, contests = results.metric, list(_contests(results))
     shown = [score for _, rivals in contests for score in rivals]
     rows, notes, found = [], [], []
     reached: dict[str, dict[str, bool]] = {}
@@ -54,3 +54,11 @@ def tables(results: Results) -> Iterator[ReportTable]:
     yield ReportTable(
         "svm-target", f"Data sets where a method is {_TARGET}", ["Method", "Data sets", "Count"], totals, "", 2
     )
+
+
+def _contests(results: Results) -> Iterator[tuple[Score, list[Score]]]:
+    """For each data set that has an RBF SVM: its score, and those of all methods."""
+    for everyone in by_method(results).values():
+        rivals = [score for score in everyone if len(score.values)]
+        if svms := [score for score in rivals if results.estimator(score.method) == RBF_SVM]:
+            yield svms[0], rivals
