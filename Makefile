@@ -27,7 +27,7 @@ test: $(INSTALLED)
 # The numerical tests again, with other rounding: under Sandybridge's BLAS kernels, or Nehalem's where those are the default.
 NUMERICAL := estimators metric_learners neighbors rounding sllc sparse_linear ties verify
 KERNEL ?= $(if $(findstring Sandybridge,$(shell $(BIN)/python -c \
-	'import numpy; from goodsim.support.machine import blas_kernel; print(blas_kernel())')),Nehalem,Sandybridge)
+	'import numpy; from goodsim.planning.digests import blas_kernel; print(blas_kernel())')),Nehalem,Sandybridge)
 
 test-kernel: $(INSTALLED)
 ifeq ($(shell uname -m),x86_64)

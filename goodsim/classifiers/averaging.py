@@ -7,7 +7,7 @@ import numpy as np
 
 from goodsim.classifiers.base import SimilarityClassifier
 from goodsim.classifiers.maps import map_blocks, parts_of, sums_and_sizes, with_exact_ties
-from goodsim.similarities.reasonable import choose_reasonable
+from goodsim.similarities.base import choose_reasonable
 from goodsim.support.arrays import Floats
 from goodsim.support.errors import InputError
 

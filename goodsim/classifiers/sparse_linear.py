@@ -29,8 +29,7 @@ from goodsim.explanations import (
     weight_headings,
     weighted_prototypes,
 )
-from goodsim.solvers.l1_ball import solve_l1_ball
-from goodsim.solvers.l1_hinge import SOLVERS, L1HingePath, L1Solution
+from goodsim.solvers.l1_hinge import SOLVERS, L1HingePath, L1Solution, solve_l1_ball
 from goodsim.solvers.margin_matrix import MarginMatrix
 from goodsim.solvers.result import combined, warn_if_unconverged
 from goodsim.support.arrays import Floats, Ints, dense

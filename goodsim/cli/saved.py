@@ -36,7 +36,7 @@ def predict(
     """Print CSV with a `prediction` for each row, in order. Columns are matched by name."""
     from goodsim.data.formats.accounts import blank_rows, read_as
     from goodsim.data.spec import Reading
-    from goodsim.models import reasons
+    from goodsim.models import explaining
     from goodsim.models.storage import load_model
 
     loaded = load_model(model, code).reading_from(column) if column else load_model(model, code)
@@ -55,9 +55,9 @@ def predict(
     with progress_bar("Predicting", len(X)) as update:
         labels = loaded.predict(X, lambda count: update(advance=count))
     columns = [*([one.name, *one.texts()] for one in kept), ["prediction", *labels.tolist()]]
-    columns += reasons.probability_columns(loaded, X) if probabilities else []
-    columns += reasons.interval_columns(loaded, labels) if interval else []
-    columns += [reasons.why_column(loaded, X)] if why else []
+    columns += explaining.probability_columns(loaded, X) if probabilities else []
+    columns += explaining.interval_columns(loaded, labels) if interval else []
+    columns += [explaining.why_column(loaded, X)] if why else []
     guarded = cache(partial(as_text, is_label=True))
     shown = [[guarded(cell) if isinstance(cell, str) else cell for cell in cells] for cells in columns]
     if shown != columns:

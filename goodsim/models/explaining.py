@@ -1,4 +1,4 @@
-"""A saved model in words: how well it did, what its file holds, and what its estimator says of itself."""
+"""A saved model in words: how well it did, what its file holds, what it says of itself, and of each prediction."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -11,11 +11,13 @@ from goodsim.data.columns.encoding import ColumnEncoder
 from goodsim.data.formats.table import Table, listed, printable, quoted
 from goodsim.data.schema import Schema
 from goodsim.explanations import Explainable, Legend
+from goodsim.landmarks.base import FAMILIES
 from goodsim.models.model import Model
 from goodsim.models.quality import chance_warning, held_out_lines
 from goodsim.protocol.feature_map import FeatureMap
 from goodsim.protocol.parts import PLAIN
 from goodsim.protocol.thresholds import evidence_name
+from goodsim.support.errors import InputError
 
 
 def describe_quality(model: Model) -> Iterator[str]:
@@ -99,3 +101,36 @@ def place_of(tables: list[Table], row: int) -> str:
 
 def described(schema: Schema, row: Any) -> str:
     return ColumnEncoder(schema.features).described(row) if schema.reader.has_spaces else schema.reader.described(row)
+
+
+def probability_columns(model: Model, X: np.ndarray) -> list[list[str]]:
+    classifier = model.classifier
+    model.summary.task.require_classes("--probabilities: this model predicts numbers, not classes. Use --interval.")
+    if not hasattr(classifier, "predict_proba"):
+        has_family = any(model.schema.kind in family.kinds for family in FAMILIES.values())
+        way_out = "--method landmarks, or " * has_family + "--classifier knn"
+        what = model.summary.method if model.summary.classifier == PLAIN else "the linear classifier"
+        raise InputError(f"--probabilities: {what} gives none. Fit a model with {way_out}.")
+    found = model.predict_proba(X)
+    return [
+        [f"probability_{label}", *(f"{value:.6g}" for value in values.round(8))]
+        for label, values in zip(classifier.classes_, found.T, strict=True)
+    ]
+
+
+def interval_columns(model: Model, predicted: np.ndarray) -> list[list[Any]]:
+    low, high = model.summary.task.interval(predicted, model.summary.bound)
+    return [["low", *low.tolist()], ["high", *high.tolist()]]
+
+
+def why_column(model: Model, X: np.ndarray) -> list[str]:
+    if model.summary.classifier == PLAIN:
+        role = model.summary.task.role
+        raise InputError(f"--why: a plain {role} gives no reasons. Fit a model with --classifier linear.")
+    legend = legend_of(model)
+    reasons = [reason for rows in model.blocks(X) for reason in model.classifier.reasons(rows, legend)]
+    if model.summary.threshold:  # a classifier's reasons are for its own answer
+        own = np.concatenate([model.classifier.predict(rows) for rows in model.blocks(X)])
+        for row in np.flatnonzero(own != model.predict(X)):
+            reasons[row] = f"the threshold decides; without it, {own[row]} ({reasons[row]})"
+    return ["why", *reasons]

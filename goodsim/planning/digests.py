@@ -4,15 +4,17 @@ A job names its roots: the modules that run it, and the import strings in its co
 modules that those import at any remove, inside functions too.
 """
 
+import platform
 from collections.abc import Iterable
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
+from threadpoolctl import threadpool_info
+
 import goodsim
 from goodsim.support.files import file_sha256, short_digest
-from goodsim.support.imports import source_files
-from goodsim.support.syntax import syntax_of
+from goodsim.support.imports import source_files, syntax_of
 
 PACKAGE = Path(__file__).parents[1]
 #: As a root, the whole library: after a bare `import goodsim`, a user's file can reach any part of it.
@@ -114,3 +116,15 @@ def _draws(path: Path) -> bool:
 @cache
 def _files() -> frozenset[Path]:
     return frozenset(PACKAGE.rglob("*.py"))
+
+
+def blas_kernel() -> str:
+    """Such as "openblas Haswell". Only libraries that are already loaded are seen."""
+    libraries = [one for one in threadpool_info() if one["user_api"] == "blas"]
+    names = sorted({f"{one['internal_api']} {one.get('architecture') or ''}".strip() for one in libraries})
+    return ", ".join(names) or "unknown"
+
+
+def machine() -> dict[str, str]:
+    """What of this machine can change the last digits of a result."""
+    return {"blas": blas_kernel(), "cpu": platform.machine()}

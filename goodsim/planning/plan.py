@@ -14,7 +14,7 @@ from typing import Any
 from goodsim import __version__
 from goodsim.data.spec import DEFAULT_TASK, Source, roles_beside
 from goodsim.data.tasks import Task, task_named, task_of
-from goodsim.planning import estimates
+from goodsim.planning import packing
 from goodsim.planning.code import code_fields, dataset_code, estimators_in, method_code
 from goodsim.planning.config import Config
 from goodsim.planning.digests import fitting_digest, library_versions, report_digest
@@ -145,8 +145,8 @@ class Plan:
             if not job.sources and (rival := self._rival_of(method, name)):
                 job = job.model_copy(update={"rival": self._fit_job(name, rival, n_splits)[1]})
             n_own = min(n_splits, experiment.fewer_splits.get(name, {}).get(method_name, n_splits))
-            n_rows = estimates.training_rows(data, list(self.downloads.values()))
-            seconds = estimates.split_seconds(method, data, n_rows or estimates.USUAL_ROWS)
+            n_rows = packing.training_rows(data, list(self.downloads.values()))
+            seconds = packing.split_seconds(method, data, n_rows or packing.USUAL_ROWS)
             batches += (blocks := self._blocks(self._written(job, folder), n_own, seconds))
             self.sized.update(blocks if n_rows else ())
         if not batches and not set(self.config.experiments[self.name].methods) & set(self.config.skip):
@@ -209,7 +209,7 @@ class Plan:
         )
         named = job.model_dump(mode="json", exclude=_UNNAMED | {"data": True, "study": {"repeats"}})
         folder = self._reads.current(WORK / "studies" / f"{name}.{short_digest(named, str(data_folder))}")
-        return self._blocks(self._written(job, folder), study.repeats, estimates.STUDY_SECONDS)
+        return self._blocks(self._written(job, folder), study.repeats, packing.STUDY_SECONDS)
 
     def _metrics(self, dataset: str) -> list[str]:
         part, experiment = self._part_of[dataset], self.config.experiments[self.name]

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from goodsim.planning.digests import fitting_digest
 from goodsim.support.files import file_sha256, short_digest
-from goodsim.support.syntax import syntax_of
+from goodsim.support.imports import syntax_of
 
 RESULTS = Path("results")
 WORK = RESULTS / "_work"

@@ -11,6 +11,7 @@ from threadpoolctl import threadpool_limits
 from goodsim.data.examples import Examples
 from goodsim.data.spec import SplitPolicy
 from goodsim.planning import progress
+from goodsim.planning.digests import machine
 from goodsim.planning.isolation import TimeLimitError, Worker, WorkerKilledError, WorkerLostError
 from goodsim.planning.jobs import DataJob, FitJob, StudyJob, seeds_of
 from goodsim.planning.watch import watching
@@ -21,7 +22,6 @@ from goodsim.protocol.splitting.splits import make_split
 from goodsim.protocol.studies import StudyRun, procedure_for
 from goodsim.support.errors import InputError, MemoryLimitError
 from goodsim.support.files import replacing
-from goodsim.support.machine import machine
 
 _machine = cache(machine)  # finding the libraries takes as long as a small fit
 

@@ -14,7 +14,7 @@ from sklearn.base import clone
 from goodsim.classifiers.nystroem import NystroemLogistic
 from goodsim.classifiers.sparse_linear import SparseLinearClassifier
 from goodsim.landmarks.base import LandmarkModel
-from goodsim.planning.digests import fitting_digest
+from goodsim.planning.digests import blas_kernel, fitting_digest
 from goodsim.planning.jobs import DataJob, StudyJob, VerifyJob
 from goodsim.planning.rounding import TRIALS, Refit, compare, compare_scores, nudged_examples, nudged_method
 from goodsim.planning.running import study_seed
@@ -30,7 +30,6 @@ from goodsim.protocol.suitability import method_for
 from goodsim.similarities.base import Fitted
 from goodsim.similarities.gesl import GESL
 from goodsim.similarities.sllc import SLLC
-from goodsim.support.machine import blas_kernel
 
 _MOST_SECONDS = 20  # as recorded, for one split
 _MOST_ROWS, _MOST_FEATURES, _MOST_PAIRS = 700, 32, 50_000  # for cvxpy

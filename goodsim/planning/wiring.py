@@ -16,7 +16,7 @@ from snakemake_interface_logger_plugins.common import LogEvent
 
 from goodsim.planning import progress
 from goodsim.planning.config import parse_config
-from goodsim.planning.digests import PACKAGE, fitting_digest
+from goodsim.planning.digests import PACKAGE, fitting_digest, machine
 from goodsim.planning.jobs import DataJob, FitJob, PackJob, StudyJob, VerifyJob, is_done, splits_of
 from goodsim.planning.packing import Slots, packs_of
 from goodsim.planning.plan import Plan
@@ -26,7 +26,6 @@ from goodsim.protocol.migrations import current_manifest
 from goodsim.protocol.records import read_batch
 from goodsim.support.errors import InputError
 from goodsim.support.files import file_sha256, short_digest
-from goodsim.support.machine import machine
 from goodsim.support.owned import RECORDS, REPORT, keep_edits
 
 # Each lock is an open file, and macOS allows 256. Work that shares a lock by chance only waits needlessly.

@@ -8,7 +8,7 @@ from typing import Any, Self
 import pandas as pd
 
 from goodsim.protocol.records import KEY, PREDICTIONS_FILE
-from goodsim.report.reading.metrics import Metric, metrics_of
+from goodsim.report.metrics import Metric, metrics_of
 from goodsim.report.stored import (
     manifests_by_task,
     read_details,

@@ -12,7 +12,7 @@ import pandas as pd
 
 from goodsim.protocol.migrations import current_manifest, current_runs
 from goodsim.protocol.records import FORMAT_VERSION, KEY, LEADING, unpack_bits
-from goodsim.report.reading.metrics import metrics_of
+from goodsim.report.metrics import metrics_of
 from goodsim.support.errors import InputError
 
 _NAMES = ("dataset", "method", "classifier", "setting", "status")

@@ -7,19 +7,19 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from goodsim.report.figures.footer import add_footer
-from goodsim.report.figures.log_axes import label_ticks
 from goodsim.report.figures.style import (
     PAGE_WIDTH,
+    add_footer,
     aside,
     dashes,
+    label_ticks,
     legend_keys,
     marker,
     method_colour,
     new_figure,
     plain,
 )
-from goodsim.report.reading.metrics import ACCURACY, Metric
+from goodsim.report.metrics import ACCURACY, Metric
 from goodsim.report.results import Results
 from goodsim.report.statistics.scores import Score, Splitting
 from goodsim.report.tables.render import ReportTable, count, with_notes

@@ -4,7 +4,7 @@ from dataclasses import replace
 from math import isnan
 
 from goodsim.protocol.records import OWN_CLASSIFIER
-from goodsim.report.reading.metrics import ACCURACY
+from goodsim.report.metrics import ACCURACY
 from goodsim.report.results import Results
 from goodsim.report.statistics.scores import (
     Difference,

@@ -12,7 +12,7 @@ from goodsim.edit.costs import require_room_for_costs, widened
 from goodsim.edit.pairing import PAIRINGS, choose_pairs
 from goodsim.edit.scripts import Scripts
 from goodsim.similarities.base import EditSimilarity
-from goodsim.similarities.edit_costs import ShowsEditCosts
+from goodsim.similarities.distance import ShowsEditCosts
 from goodsim.solvers.edit_costs import CostSolution, solve_edit_costs
 from goodsim.solvers.result import warn_if_unconverged
 from goodsim.support.arrays import Bools, Floats, Ints, row_blocks

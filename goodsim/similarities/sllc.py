@@ -9,8 +9,7 @@ from sklearn.utils import check_array
 from sklearn.utils.metaestimators import available_if
 
 from goodsim.explanations import Legend, aligned, weight_headings
-from goodsim.similarities.base import FactoredSimilarity
-from goodsim.similarities.reasonable import choose_reasonable, is_own_sample
+from goodsim.similarities.base import FactoredSimilarity, choose_reasonable, is_own_sample
 from goodsim.solvers.hinge import HingeSolution, solve_hinge
 from goodsim.solvers.l1_hinge import L1HingePath
 from goodsim.solvers.margin_matrix import MarginMatrix

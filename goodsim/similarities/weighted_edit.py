@@ -8,8 +8,7 @@ from numpy.typing import ArrayLike
 
 from goodsim.edit.corpus import Corpus, Symbol, normalised
 from goodsim.edit.costs import widened
-from goodsim.similarities.distance import DistanceSimilarity
-from goodsim.similarities.edit_costs import ShowsEditCosts
+from goodsim.similarities.distance import DistanceSimilarity, ShowsEditCosts
 from goodsim.support.arrays import Floats, Ints
 from goodsim.support.errors import InputError
 from goodsim.support.validation import as_items

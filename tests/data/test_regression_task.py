@@ -29,7 +29,7 @@ from goodsim.protocol.preparation import prepare
 from goodsim.protocol.search import search
 from goodsim.protocol.splitting.splits import make_split
 from goodsim.regressors.rivals import RbfSVR
-from goodsim.report.reading.metrics import Metric
+from goodsim.report.metrics import Metric
 from goodsim.report.results import Results
 from goodsim.report.verdict import verdict
 from goodsim.support.errors import InputError

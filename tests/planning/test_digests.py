@@ -18,7 +18,7 @@ from goodsim.planning.jobs import DataJob, FitJob, StudyJob, splits_of
 from goodsim.planning.plan import Plan
 from goodsim.planning.running import fit_batch
 from goodsim.support.errors import InputError
-from goodsim.support.syntax import syntax_of
+from goodsim.support.imports import syntax_of
 
 SHIPPED = raw_config()
 IN_THIS_PROCESS = SimpleNamespace(call=lambda function, *arguments, **_: function(*arguments))  # which is traced
@@ -129,7 +129,6 @@ def watching():
         sys.settrace(None)
     inside = (Path(file).relative_to(digests.PACKAGE) for file in files if Path(file).is_relative_to(digests.PACKAGE))
     found |= {path.as_posix() for path in inside if path.parts[0] not in ("cli", "planning", "__init__.py")}
-    found -= {"support/machine.py"}  # it describes the run, and feeds no number
 
 
 def cheap(name):

@@ -10,7 +10,7 @@ from goodsim.report.figures.score_panels import sparsity_figure
 from goodsim.report.figures.style import method_colour
 from goodsim.report.statistics import intervals
 from goodsim.report.statistics.scores import against_the_best, is_level, scores
-from goodsim.report.tables.macros import macros
+from goodsim.report.tables.writing import macros
 from goodsim.support.errors import InputError
 
 A, B = [0.8, 0.7, 0.9, 0.75, 0.8], [0.82, 0.8, 0.88, 0.85, 0.9]

@@ -8,9 +8,15 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from goodsim.report.figures.footer import add_footer
-from goodsim.report.figures.log_axes import label_round_ticks
-from goodsim.report.figures.style import COLOURS, COLUMN_WIDTH, legend_keys, new_figure, plain
+from goodsim.report.figures.style import (
+    COLOURS,
+    COLUMN_WIDTH,
+    add_footer,
+    label_round_ticks,
+    legend_keys,
+    new_figure,
+    plain,
+)
 from goodsim.report.results import Results
 from goodsim.report.tables.render import ReportTable
 

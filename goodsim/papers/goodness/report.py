@@ -6,9 +6,18 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from goodsim.report.figures.footer import add_footer
-from goodsim.report.figures.log_axes import label_round_ticks, label_ticks
-from goodsim.report.figures.style import COLOURS, PAGE_WIDTH, dashes, legend_keys, marker, new_figure, plain
+from goodsim.report.figures.style import (
+    COLOURS,
+    PAGE_WIDTH,
+    add_footer,
+    dashes,
+    label_round_ticks,
+    label_ticks,
+    legend_keys,
+    marker,
+    new_figure,
+    plain,
+)
 from goodsim.report.results import Results
 from goodsim.report.statistics.scores import trouble
 from goodsim.report.tables.render import ReportTable, count, number, percent

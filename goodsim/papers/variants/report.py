@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from matplotlib.figure import Figure
 
 from goodsim.protocol.records import OWN_CLASSIFIER
-from goodsim.report.figures.log_axes import label_round_ticks
-from goodsim.report.figures.style import COLOURS, marker, new_figure, plain
+from goodsim.report.figures.style import COLOURS, label_round_ticks, marker, new_figure, plain
 from goodsim.report.results import Results
 from goodsim.report.statistics.scores import trouble
 from goodsim.report.tables.render import ReportTable, count, number, percent

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from sklearn.utils.validation import has_fit_parameter
 
 from goodsim.protocol.method import Method
 from goodsim.support.arrays import Floats
@@ -49,3 +50,19 @@ class Predictor:
     def is_growing_slow(self, model: Any) -> bool:
         """Whether the next candidates cost so much that the search should end once they stop gaining."""
         return False
+
+
+class Plain(Predictor):
+    """For an estimator that predicts by itself. It gets that in the similarity's place, and has nothing to add."""
+
+    @classmethod
+    def takes_weights(cls, similarity: Any) -> bool:
+        return has_fit_parameter(similarity, "sample_weight")
+
+    def candidates(self, similarity: Any, X: np.ndarray, y: np.ndarray) -> Iterator[Any]:
+        yield similarity
+
+    def cost(self, model: Any) -> int | None:
+        if hasattr(model, "n_landmarks_"):  # for landmarks that are no training rows
+            return model.n_landmarks_
+        return len(model.landmark_indices_) if hasattr(model, "landmark_indices_") else None

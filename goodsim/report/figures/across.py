@@ -12,8 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, NullFormatter
 from scipy.optimize import isotonic_regression
 
-from goodsim.report.figures.footer import add_footer
-from goodsim.report.figures.style import COLUMN_WIDTH, NOTE_STYLE, method_colour, plain
+from goodsim.report.figures.style import COLUMN_WIDTH, NOTE_STYLE, add_footer, method_colour, plain
 from goodsim.report.results import Results
 from goodsim.report.statistics.intervals import LEVEL, t_interval, wilcoxon_p_value
 from goodsim.report.statistics.ranks import League, leagues

@@ -8,8 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import NullLocator
 from scipy.optimize import isotonic_regression
 
-from goodsim.report.figures.log_axes import LEAST_RATIO, round_ticks, tick_text
-from goodsim.report.figures.style import STEP_ASIDE
+from goodsim.report.figures.style import LEAST_RATIO, STEP_ASIDE, round_ticks, tick_text
 from goodsim.support.arrays import Floats
 
 UNCOUNTED = "n/a"

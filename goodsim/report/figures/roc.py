@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from goodsim.report.figures.footer import add_footer
-from goodsim.report.figures.style import dashes, legend_keys, method_colour, new_figure, plain
+from goodsim.report.figures.style import add_footer, dashes, legend_keys, method_colour, new_figure, plain
 from goodsim.report.results import Results
 from goodsim.report.statistics.scores import RUN, by_method, predictions_of
 from goodsim.support.arrays import Bools, Floats

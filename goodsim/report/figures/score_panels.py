@@ -10,9 +10,18 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from goodsim.report.figures.footer import add_footer, wrapped
 from goodsim.report.figures.panel_scale import UNCOUNTED, PanelScale
-from goodsim.report.figures.style import COLUMN_WIDTH, PAGE_WIDTH, aside, marker, method_colour, new_figure, plain
+from goodsim.report.figures.style import (
+    COLUMN_WIDTH,
+    PAGE_WIDTH,
+    add_footer,
+    aside,
+    marker,
+    method_colour,
+    new_figure,
+    plain,
+    wrapped,
+)
 from goodsim.report.results import Results
 from goodsim.report.statistics.scores import Score, by_dataset
 from goodsim.report.tables.names import method_name

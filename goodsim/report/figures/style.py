@@ -3,12 +3,20 @@
 import colorsys
 import io
 import warnings
+from collections.abc import Mapping
+from itertools import count
 from pathlib import Path
 from typing import Any
 
+import matplotlib as mpl
+import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.textpath import text_to_path
+from matplotlib.ticker import NullLocator
 from matplotlib.transforms import ScaledTranslation, Transform
 
 from goodsim.report.results import Results
@@ -51,6 +59,13 @@ STYLE: Any = {
 }  # fmt: skip
 NOTE_STYLE: Any = {"fontsize": 6, "color": "0.3"}
 STEP_ASIDE = 0.04  # inches
+#: An axis whose ends are this far apart has at least two round ticks.
+LEAST_RATIO = 5
+_STEPS = ((1, 2, 5), (1, 3), (1,))
+_POINTS = 72  # in an inch
+_EDGE = 0.08  # inches
+_KEY_WIDTH = 3.8  # of a legend's key with the spaces around it, in ems
+_LEGEND_LINE, _NOTE_LINE = 1.5, 1.3  # in ems
 
 
 def method_colour(results: Results, method: str) -> str:
@@ -128,3 +143,76 @@ def save(figure: Figure, folder: Path, name: str) -> None:
         # On a full disk, matplotlib's PDF writer hides the cause behind an error of its own.
         (folder / f"{file_name(name)}.pdf").write_bytes(pdf.getvalue())
         figure.savefig(folder / f"{file_name(name)}.png")
+
+
+def round_ticks(low: float, high: float, most: int) -> list[float]:
+    """The closest round numbers of which at most `most` lie between two positive ends."""
+    powers = range(int(np.floor(np.log10(low))), int(np.ceil(np.log10(high))) + 1)
+    for steps in _STEPS:
+        ticks = [tick for power in powers for step in steps if low <= (tick := step * 10.0**power) <= high]
+        if len(ticks) <= most - (2 in steps):  # 1 and 2 stand close
+            return ticks
+    return next(ticks[::stride] for stride in count(2) if len(ticks[::stride]) <= most)
+
+
+def tick_text(value: float) -> str:
+    """Round thousands are short, as in 10k and 2M, so that their labels fit a narrow panel."""
+    for unit, letter in ((1e6, "M"), (1e3, "k")):
+        if unit <= value < 1000 * unit and value % (unit / 10) == 0:
+            return f"{value / unit:g}{letter}"
+    return f"{value:g}"
+
+
+def label_ticks(axis: Axis, ticks: list[float]) -> None:
+    axis.set_ticks(ticks, [tick_text(tick) for tick in ticks])
+    axis.set_minor_locator(NullLocator())
+
+
+def label_round_ticks(axis: Axis, most: int) -> None:
+    """For a log axis that has its data. A narrow one is widened, and one without a finite value is left alone."""
+    low, high = axis.get_view_interval()
+    if low > 0 and np.isfinite(axis.get_minpos()):
+        room = max(1, np.sqrt(LEAST_RATIO * low / high))
+        axis.set_view_interval(low / room, high * room)
+        label_ticks(axis, round_ticks(low / room, high * room, most))
+
+
+def text_width(text: str, size: float) -> float:
+    """In inches, of the longest line."""
+    with warnings.catch_warnings(action="ignore"):  # a missing glyph is reported when it is drawn
+        font = FontProperties(size=size)
+        widths = (text_to_path.get_text_width_height_descent(line, font, False)[0] for line in text.split("\n"))
+        return 1.03 * max(widths) / _POINTS  # hinting widens a PNG's letters
+
+
+def wrapped(text: str, width: float, size: float) -> str:
+    """Broken between words into lines of at most `width` inches."""
+    lines: list[str] = []
+    for word in text.split(" "):
+        if lines and text_width(f"{lines[-1]} {word}", size) <= width:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    return "\n".join(lines)
+
+
+def add_footer(figure: Figure, keys: Mapping[str, Any] | None = None, note: str = "") -> None:
+    """Make the figure higher by a legend of these labels and their artists, and by a note under it. None is cropped."""
+    (width, height), size = figure.get_size_inches(), mpl.rcParams["font.size"]
+    room, key_width = width - 2 * _EDGE, _KEY_WIDTH * size / _POINTS
+    note = wrapped(note, room, NOTE_STYLE["fontsize"])
+    note_top = _EDGE + len(note.splitlines()) * _NOTE_LINE * NOTE_STYLE["fontsize"] / _POINTS
+    labels = [wrapped(label, room - key_width, size) for label in keys or ()]
+    widest = key_width + max((text_width(label, size) for label in labels), default=0)
+    n_rows = -(-len(labels) // max(1, int(room / widest)))
+    n_lines = n_rows + sum(label.count("\n") for label in labels)
+    top = note_top + (_EDGE + n_lines * _LEGEND_LINE * size / _POINTS) * bool(labels)
+    height += top
+    figure.set_figheight(height)
+    figure.set_layout_engine("constrained", rect=(0, top / height, 1, 1 - top / height))
+    figure.text(0.5, _EDGE / height, note, ha="center", va="bottom", **NOTE_STYLE)
+    if keys:
+        figure.legend(
+            keys.values(), labels, loc="lower center", bbox_to_anchor=(0.5, note_top / height), borderaxespad=0,
+            ncols=-(-len(labels) // n_rows), columnspacing=1, handletextpad=0.6,
+        )  # fmt: skip

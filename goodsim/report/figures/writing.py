@@ -5,7 +5,7 @@ from pathlib import Path
 
 import matplotlib as mpl
 
-from goodsim.report.figures import across, edit_costs, maps, roc, score_panels
+from goodsim.report.figures import across, maps, roc, score_panels
 from goodsim.report.figures.style import STYLE, save
 from goodsim.report.results import Results
 from goodsim.report.sweep import sweep_figures
@@ -17,7 +17,7 @@ _MAKERS = (
     score_panels.sparsity_figure,
     roc.roc_figures,
     maps.map_figures,
-    edit_costs.edit_cost_figures,
+    maps.edit_cost_figures,
     sweep_figures,
     *resolve("goodsim.papers.report:FIGURES"),
 )

@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from goodsim.report.reading.metrics import Metric
+from goodsim.report.metrics import Metric
 from goodsim.report.results import Results
 from goodsim.report.statistics import intervals
 from goodsim.report.statistics.scores import Score, by_method, difference, reference_of

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from goodsim.protocol.records import unpack_bits
-from goodsim.report.reading.metrics import ACCURACY, Metric
+from goodsim.report.metrics import ACCURACY, Metric
 from goodsim.report.results import Results
 from goodsim.report.statistics import intervals
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from goodsim.report.reading.metrics import Metric
+from goodsim.report.metrics import Metric
 from goodsim.report.results import Results
 from goodsim.report.statistics.scores import READINGS, Difference, by_method, difference, reference_of, shortfall
 from goodsim.report.tables.names import crossed, footnotes, name_columns, names_of
