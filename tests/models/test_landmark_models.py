@@ -96,7 +96,7 @@ def test_sllcs_weights_by_column_are_the_slopes_of_its_score():
     Path("plain.yaml").write_text("methods: {sllc: {spaces: [original], grid: {strength: [10]}}}")
     call("fit", "t.csv", "--method", "sllc", "--configfile", "plain.yaml", "--out", "sllc.model")
     model, out = load_model("sllc.model"), call("explain", "sllc.model").out
-    scores = model.classifier.decision_function(model.mapped(np.array([[0, 70, 1, 0], [1, 70, 1, 0]], float)))
+    scores = model.classifier.decision_function(model.mapped(np.array([[0, 70, 0, 1, 0], [1, 70, 0, 1, 0]], float)))
     assert float(re.search(r"(?m)^(\S+) +dose$", out)[1]) == pytest.approx(scores[1] - scores[0], rel=1e-3)
 
 
