@@ -169,7 +169,7 @@ class LandmarkClassifierCV(Classifying):
     Parameters
     ----------
     n_landmarks : the most landmarks. With None, their number is chosen too: a smaller model is kept only if its
-        held-out loss is surely within 0.5% of the best.
+        held-out loss is surely within 0.3% of the best.
     teach : on up to 4,000 rows, wide landmarks finish by imitating a blend of the search's models and a kernel ridge
         classifier, on the training rows and on made-up rows near them. The teacher is not kept.
     family, kind : the sort of landmark and what X holds, as in `LandmarkClassifier`. Here "auto" tries each family

@@ -19,7 +19,7 @@ from goodsim.support.errors import InputError
 MOST_LANDMARKS = 512
 _N_FOLDS, _ENOUGH_HELD_OUT, MOST_ROWS = 3, 1000, 20_000
 #: The share of the held-out loss that a more readable family may cost, and that a smaller model may.
-PRICE, SIZE_PRICE = 0.01, 0.005
+PRICE, SIZE_PRICE = 0.01, 0.003
 #: The standard errors in a one-sided bound of 95%.
 _SURELY = 1.645
 #: A value in more than this share of the rows is a common case, which new rows will have too.

@@ -24,7 +24,7 @@ def chosen(losses, noise, n_classes=2, ample=np.inf):
 
 
 def test_a_smaller_model_must_surely_cost_little():
-    assert chosen({2: 0.31, 4: 0.301, 8: 0.3, 16: 0.3}, noise=1e-4) == 4
+    assert chosen({2: 0.31, 4: 0.3005, 8: 0.3, 16: 0.3}, noise=1e-4) == 4
     assert chosen({2: 0.31, 4: 0.302, 8: 0.3, 16: 0.3}, noise=1e-4) == 8
 
 

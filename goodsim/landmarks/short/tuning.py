@@ -16,10 +16,12 @@ from goodsim.solvers.result import Convergence
 from goodsim.support.cores import HeadStart, each
 
 #: `_AMPLE` fit on a page. Many classes may have `_PER_CLASS` each, and few rows one for each `_ROWS_EACH`.
-_AMPLE, _MOST, _PER_CLASS, _ROWS_EACH = 20, 100, 3, 8
+_AMPLE, _MOST, _PER_CLASS, _ROWS_EACH = 30, 100, 3, 8
+#: From this size on, the losses show where they are heading. Beside a rival, it is also the most classes.
+_TELLING = 20
 #: The search ends when this many times the landmarks, and a few more, have gained nothing.
 _PATIENCE, _FEW = 1.4, 6
-#: Up to `_AMPLE`, only these sizes are held against the rows, since neighbours differ by less than the noise.
+#: Up to `_TELLING`, only these sizes are held against the rows, since neighbours differ by less than the noise.
 _CHECKED = (1, 2, 3, 4, 6, 8, 12, 16)
 #: Gains shrink, so all that is still to come is at most this many times the gain of the last doubling.
 _HOPE = 1.5
@@ -57,7 +59,7 @@ class SizeSearch:
         self._trials, self._stages = HeadStart(self._tried()), HeadStart(self._on_all_rows(problem))
 
     def offer(self, rival: float, progress: Progress) -> ShortOffer:
-        if self._n_classes > _AMPLE and math.isfinite(rival):  # no page holds such a model, and trying is slow
+        if self._n_classes > _TELLING and math.isfinite(rival):  # no page holds such a model, and trying is slow
             self._trials.stop()
             return ShortOffer(Candidate(Size(0), np.array([math.inf])), [], self._stages)
         tried: list[Candidate] = []
@@ -84,7 +86,7 @@ class SizeSearch:
         runs, held_rows = each(begun, range(len(folds.splits))), [folds.rows[held] for _, held in folds.splits]
         for size in sizes(self._most):
             stages = each(next, runs)
-            if size in _CHECKED or size >= min(_AMPLE, self._most):
+            if size in _CHECKED or size >= min(_TELLING, self._most):
                 scores = [stage.model().scores(rows) for stage, rows in zip(stages, held_rows, strict=True)]
                 tried.append(Candidate(Size(size), brier_losses(folds.goal.shares(np.vstack(scores)), folds.held_out)))
                 yield tried[-1]
@@ -94,7 +96,7 @@ class SizeSearch:
 
     def _is_hopeless(self, tried: list[Candidate], rival: float) -> bool:
         size = tried[-1].settings.n_landmarks
-        if size < max(_AMPLE, self._n_classes):
+        if size < _TELLING:
             return False
         now = best_of(tried).loss
         earlier = best_of([one for one in tried if 2 * one.settings.n_landmarks <= size]).loss
