@@ -32,6 +32,7 @@ dependencies:
       - execnet==2.1.2
       - fastjsonschema==2.22.3
       - filelock==4.7.0
+      - flatbuffers==26.12.11
       - fonttools==4.69.1
       - ftfy==6.3.1
       - gitdb==4.0.12
@@ -61,6 +62,7 @@ dependencies:
       - matplotlib==3.11.2
       - mdurl==0.1.2
       - minio==7.2.20
+      - ml-dtypes==0.7.0
       - msgpack==1.2.4
       - mypy==2.5.0
       - mypy-extensions==1.2.0
@@ -68,6 +70,8 @@ dependencies:
       - nbformat==5.11.1
       - numba==0.68.1
       - numpy==2.4.6
+      - onnx==1.24.0
+      - onnxruntime==1.32.0
       - openml==0.15.1
       - openpyxl==3.1.5
       - osqp==1.1.3
@@ -80,6 +84,7 @@ dependencies:
       - polars==2.2.0
       - polars-runtime-32==2.2.0
       - prettytable==3.19.0
+      - protobuf==7.37.1
       - psutil==7.2.2
       - pulp==3.3.2
       - pyarrow==27.0.0

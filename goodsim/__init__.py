@@ -40,6 +40,7 @@ _HOMES = {
     "FeatureMap": "protocol.feature_map",
     "check_similarity": "models.contract",
     "load_model": "models.storage",
+    "save_model": "models.storage",
 }
 __all__ = sorted(_HOMES)
 

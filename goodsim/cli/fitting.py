@@ -53,10 +53,10 @@ def fit(
     from goodsim.protocol.thresholds import is_tuned
     from goodsim.support.cores import using_cores
     from goodsim.support.faults import suggestion
+    from goodsim.support.files import require_replaceable
 
     given, task = context.params, options.task_given(context.params)
-    if out.exists() and not is_model_file(out) and (out.is_dir() or out.stat().st_size):
-        raise InputError(f"{out} exists and is not a model, so it was left as it is. Choose another --out.")
+    require_replaceable(out, is_model_file, "a model")
     if classifier and classifier not in task.predictors:
         raise InputError(f'--classifier: "{classifier}" is unknown. {suggestion(classifier, task.predictors)}')
     scores_for(task, metric or [], "--metric")

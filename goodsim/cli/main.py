@@ -66,6 +66,17 @@ def check(
 
 
 @app.command()
+def export(model: saved.ModelFile, out: Annotated[Path, typer.Option(help="The ONNX file to write.")]) -> None:
+    """Write a landmark model of a table as an ONNX file, which predicts without goodsim."""
+    from goodsim.data.formats.table import printable
+    from goodsim.models.exporting import export_model
+    from goodsim.models.storage import load_model
+
+    inputs = export_model(load_model(model), out)
+    print(f"Saved {out}. Its inputs:", *(printable(f"  {name}: {takes}") for name, takes in inputs.items()), sep="\n")
+
+
+@app.command()
 def init(folder: Annotated[Path, typer.Argument(help="Where to write it.")]) -> None:
     """Write a commented study, with a similarity and a table to replace by your own."""
     from goodsim.cli.studies import write_example

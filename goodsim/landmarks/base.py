@@ -278,7 +278,7 @@ class LandmarkModel(BaseEstimator):
         yield self.fitted_.pushes().shape[1] == len(labels), "its weights are for other classes"
         for one in prototypes:
             yield str(one.speaks_for) in map(str, labels), "a landmark speaks for an unknown class"
-            yield None not in (one.weight, one.attends_to, one.n_covered), "a landmark is not described"
+            yield None not in (one.weight, one.attends_to), "a landmark is not described"
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

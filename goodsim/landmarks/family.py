@@ -16,6 +16,12 @@ from goodsim.landmarks.search import Folds, Offer
 from goodsim.solvers.result import Convergence
 from goodsim.support.arrays import Bools, Floats, Ints, row_blocks
 from goodsim.support.errors import InputError
+from goodsim.support.tensors import Tensor
+
+NOT_FOR_EXPORT = (
+    "export writes only landmark models of tables, short or wide, and this is another kind. Use it with "
+    "`goodsim predict`, or fit a table with --method landmarks."
+)
 
 
 class Function(Protocol):
@@ -194,6 +200,10 @@ class Family:
 
     def shapley_values(self, rows: np.ndarray, weights: Floats) -> Floats:
         raise InputError("shapley_values: only a table has columns to share a score among. Use contributions(X).")
+
+    def graph(self) -> Tensor:
+        """Rows × landmarks: the similarities, from the user's columns, for export."""
+        raise InputError(NOT_FOR_EXPORT)
 
     def probes(self, count: int) -> np.ndarray | None:
         """Rows to test a saved model on, if random ones would resemble no landmark."""

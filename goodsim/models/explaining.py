@@ -27,7 +27,8 @@ def describe_quality(model: Model) -> Iterator[str]:
     is_whole = summary.classifier in ("landmarks", PLAIN)
     built_on = "" if is_whole else f" with the {summary.classifier} {summary.task.role}"
     yield printable(f"Model: {summary.method}{built_on} ({chosen})")
-    yield f"Trained on {summary.n_train} rows of {listed(model.schema.names, 8)}"
+    trained = f"Trained on {summary.n_train} rows of" if summary.n_train else "Trained in Python on"
+    yield f"{trained} {listed(model.schema.names, 8)}"
     if scores := getattr(getattr(model.classifier, "similarity_", None), "scores_used_", None):
         yield printable(f"Alignment scores: {scores}")
     if summary.classifier == "linear":
@@ -46,6 +47,8 @@ def describe_quality(model: Model) -> Iterator[str]:
 def contents(model: Model) -> str:
     """What a person who is given the file can read of the data."""
     count, total = model.n_rows_held, model.summary.n_train
+    if total is None:
+        return "The file may hold training rows. It was saved without its data, so they were not counted."
     if count is None:
         return "The file is of an earlier format, and may hold training rows. Fit it again before you share it."
     if count:

@@ -69,7 +69,8 @@ class Summary(Strict):
     method: str
     classifier: str
     parameters: dict[str, Any]
-    n_train: PositiveInt
+    #: None if it was fitted in Python, and saved without its data.
+    n_train: PositiveInt | None
     delta: Annotated[float, Field(gt=0, lt=1)]
     #: Of how many candidates the method was picked with a look at the held-out rows. Each gets that share of `delta`.
     picked_from: PositiveInt = 1
@@ -131,7 +132,7 @@ class Model:
     classifier: Any
     summary: Summary
     probe: np.ndarray
-    #: The training rows that can be read from it. None if it was saved in a format that did not count them.
+    #: The training rows that can be read from it. None if they were not counted.
     n_rows_held: int | None
 
     def reading_from(self, column: str) -> "Model":
@@ -169,8 +170,14 @@ class Model:
 
     def blocks(self, X: Any) -> Iterator[np.ndarray]:
         """The rows as the classifier takes them, a few at a time."""
-        rows = self.schema.encode(self.schema.aligned(table_of(X))) if is_frame(X) else X
+        rows = self.schema.encode(self.schema.aligned(table_of(X))) if self._needs_encoding(X) else X
         return (self.mapped(rows[block]) for block in row_blocks(len(rows), 1, ROWS_AT_ONCE))
+
+    def _needs_encoding(self, X: Any) -> bool:
+        """Columns that had no names may come as an array, which is told from an encoded one by its width or text."""
+        if is_frame(X) or not (self.schema.positions and self.schema.reader.has_spaces):
+            return is_frame(X)
+        return np.shape(X)[1:] != (len(self.schema.expanded),) or np.asarray(X).dtype.kind not in "biuf"
 
     def mapped(self, X: np.ndarray) -> np.ndarray:
         return X if self.features is None else self.features.transform(X)

@@ -16,12 +16,13 @@ from goodsim import __version__
 from goodsim.data.formats.content import require_within
 from goodsim.data.formats.table import printable, quoted
 from goodsim.data.schema import Schema
+from goodsim.models.adopting import adopted
 from goodsim.models.explaining import explain
 from goodsim.models.migrations import Stored, migrate
 from goodsim.models.model import Model, Summary
 from goodsim.models.state import Encoder, decode, own_classes, shipped_classes
 from goodsim.support.errors import InputError, TooLargeError
-from goodsim.support.files import replacing
+from goodsim.support.files import replacing, require_replaceable
 from goodsim.support.parts import short_name
 
 FORMAT, VERSION = "goodsim-model", 3
@@ -29,8 +30,13 @@ MAX_MODEL_BYTES = 2_000_000_000
 _INDEX = "model.json"
 
 
-def save_model(model: Model, path: Path | str, code: str | None = None) -> bool:
-    """`code` is the import string of the method. Returns whether loading will need it."""
+def save_model(model: Any, path: Path | str, code: str | None = None) -> bool:
+    """Save a fitted estimator of goodsim, alone or after a `FeatureMap` in a pipeline, or what `load_model` returned.
+
+    `code` is the import string of a part of your own, such as a similarity. Returns whether loading will need it.
+    """
+    require_replaceable(Path(path), is_model_file, "a model")
+    model = model if isinstance(model, Model) else adopted(model)
     encoder = Encoder(own_classes(code))
     state = encoder.encode((model.features, model.classifier, model.probe, model.response()))
     index = {
@@ -54,7 +60,7 @@ def save_model(model: Model, path: Path | str, code: str | None = None) -> bool:
 
 
 def load_model(path: Path | str, code: str | Sequence[str] | None = None) -> Model:
-    """Read a model that `goodsim fit` saved. Give the import strings of your own method, kind or task as `code`."""
+    """Read a saved model. Give the import strings of your own method, kind or task as `code`."""
     codes = [code] if isinstance(code, str) else list(code or ())
     path, classes = Path(path), shipped_classes() | {key: own for one in codes for key, own in own_classes(one).items()}
     with path.open("rb") as file:

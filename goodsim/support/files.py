@@ -3,10 +3,12 @@
 import hashlib
 import json
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+
+from goodsim.support.errors import InputError
 
 
 @contextmanager
@@ -19,6 +21,11 @@ def replacing(target: Path) -> Iterator[Path]:
         temporary.replace(target)
     finally:
         temporary.unlink(missing_ok=True)
+
+
+def require_replaceable(target: Path, is_ours: Callable[[Path], bool], what: str) -> None:
+    if target.exists() and (target.is_dir() or (target.stat().st_size and not is_ours(target))):
+        raise InputError(f"{target} exists and is not {what}, so it was left as it is. Choose another path.")
 
 
 def write_text(target: Path, text: str) -> None:

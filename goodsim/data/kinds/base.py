@@ -127,6 +127,10 @@ class Kind:
             table.notify(f"learning from column {listed([column.name])} alone; left out {listed(others)}.")
         return offer.layout([Feature(name=column.name)])
 
+    def details_of(self, X: np.ndarray) -> dict[str, Any]:
+        """The details of a layout for items that came from no file."""
+        return {}
+
     def read(self, table: Table, layout: Layout) -> np.ndarray:
         """X, from the training table or any other."""
         column, items = items_in(table, layout), np.empty(len(table), dtype=object)

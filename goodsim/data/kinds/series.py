@@ -94,6 +94,9 @@ class Series(Kind):
             table.notify(f"left out {listed(others)}, beside the series.")
         return offer.layout([Feature(name=name)], **details.model_dump())
 
+    def details_of(self, X: np.ndarray) -> dict[str, Any]:
+        return {"n_channels": X[0].shape[1]}
+
     def read(self, table: Table, layout: Layout) -> np.ndarray:
         return _read(table, _Details(**layout.details), layout.names[0], layout.missing)
 

@@ -62,7 +62,8 @@ class PieceFamily(ItemFamily):
         yield f"A perfect match adds the weight to {wording.score}, and a rough one adds less. A weight corrects"
         yield f"the others, so a piece may speak for a {side} in which it is rarer."
         yield SORTS[self.kind].notation
-        rows = [["landmark", side, "weight", f"in {side}", "in others", "piece", *["example"] * bool(shown[0].place)]]
+        counted = [f"in {side}", "in others"] * bool(shown[0].shares)
+        rows = [["landmark", side, "weight", *counted, "piece", *["example"] * bool(shown[0].place)]]
         for j, one in enumerate(shown):
             shares = [f"{share:.0%}" for share in one.shares or ()]
             example = [f"{one.place}: {one.content}" if one.content else "none in the file"] * bool(one.place)

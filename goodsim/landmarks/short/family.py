@@ -12,6 +12,7 @@ from goodsim.explanations import Legend
 from goodsim.landmarks.family import Attention, Portrait, Problem, Wording
 from goodsim.landmarks.progress import Progress
 from goodsim.landmarks.search import Folds, Offer
+from goodsim.landmarks.short.graph import similarities
 from goodsim.landmarks.short.growth import Growth
 from goodsim.landmarks.short.model import ShortLandmarks
 from goodsim.landmarks.short.terms import Term, term_values, terms_of
@@ -19,6 +20,7 @@ from goodsim.landmarks.short.text import as_text, conditions_of, phrases
 from goodsim.landmarks.short.tuning import ShortOffer, SizeSearch
 from goodsim.landmarks.tables import TableFamily
 from goodsim.support.arrays import Bools, Floats, Ints
+from goodsim.support.tensors import Tensor
 
 
 class ShortFamily(TableFamily):
@@ -82,6 +84,9 @@ class ShortFamily(TableFamily):
             [Attention(self.columns.names[term.column], phrase, 1 / len(own)) for term, phrase in own[:count]]
             for own in phrases(self.function, self.terms)
         ]
+
+    def graph(self) -> Tensor:
+        return similarities(self.columns, self.function)
 
     def texts(self, portraits: list[Portrait], legend: Legend) -> list[str]:
         return self.landmarks

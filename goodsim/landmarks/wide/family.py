@@ -19,10 +19,12 @@ from goodsim.landmarks.search import Folds, Offer, best_of, choose_size
 from goodsim.landmarks.tables import TableFamily
 from goodsim.landmarks.wide import teacher
 from goodsim.landmarks.wide.bumps import Bumps
+from goodsim.landmarks.wide.graph import similarities
 from goodsim.landmarks.wide.scaling import Scaling
 from goodsim.landmarks.wide.training import Settings, train
 from goodsim.landmarks.wide.tuning import try_shapes, try_sizes
 from goodsim.support.arrays import Bools, Floats, Ints
+from goodsim.support.tensors import Tensor
 
 _AMPLE = 32
 
@@ -99,6 +101,9 @@ class WideFamily(TableFamily):
             found.append([Attention(self.columns.names[k], values[k], float(shares[k])) for k in first])
         return found
 
+    def graph(self) -> Tensor:
+        return similarities(self.columns, self.scaling, self.function)
+
     def nearest(self, rows: Floats) -> list[int]:
         """By distance, since the similarities of far rows all round to the same."""
         pairs = zip(self.function.centres, self.function.sharpness, strict=True)
@@ -114,9 +119,9 @@ class WideFamily(TableFamily):
         yield f"A landmark adds its weight to {wording.score}, in so far as a row resembles it. It covers the rows"
         yield f"whose predicted {wording.side} it helps most. It is a learned point, and may lie beyond the data."
         for j, one in shown:
-            covers = f"covers {one.n_covered} row{'s' * (one.n_covered != 1)}"
+            covers = f", covers {one.n_covered} row{'s' * (one.n_covered != 1)}" * (one.n_covered is not None)
             yield ""
-            yield printable(f'Landmark {j + 1} speaks for "{one.speaks_for}": weight {wording.weights[j]}, {covers}')
+            yield printable(f'Landmark {j + 1} speaks for "{one.speaks_for}": weight {wording.weights[j]}{covers}')
             yield printable(f"  attends most to: {one.attends_to}")
             if one.place:
                 yield printable(f"  nearest row: {one.place}: {one.content}")
