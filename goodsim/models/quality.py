@@ -10,7 +10,7 @@ from scipy import special
 from goodsim.data.examples import Examples
 from goodsim.data.formats.table import printable, quoted
 from goodsim.models.model import Bin, Finding, Summary
-from goodsim.protocol.answers import Answers
+from goodsim.protocol.scores import Answers
 from goodsim.protocol.splitting.repeats import Sample
 from goodsim.support.arrays import Floats, Ints
 from goodsim.support.figures import figure

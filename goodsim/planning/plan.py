@@ -6,34 +6,39 @@ only a running job can name are left to `reads`.
 """
 
 import platform
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from goodsim import __version__
-from goodsim.data.spec import DEFAULT_TASK, Source, roles_beside
+from goodsim.data.spec import DEFAULT_TASK, KINDS, TASKS, Dataset, Source, roles_beside
 from goodsim.data.tasks import Task, task_named, task_of
 from goodsim.planning import packing
-from goodsim.planning.code import code_fields, dataset_code, estimators_in, method_code
 from goodsim.planning.config import Config
-from goodsim.planning.digests import fitting_digest, library_versions, report_digest
+from goodsim.planning.digests import fitting_digest, library_versions, modules_of, report_digest, roots_in, text_digest
 from goodsim.planning.jobs import DataJob, DownloadJob, FitJob, FittingJob, RecordsJob, StudyJob, seeds_of
 from goodsim.planning.preflight import folder_for
 from goodsim.planning.reads import WORK, Reads
+from goodsim.protocol.estimators import predictor_names
 from goodsim.protocol.method import Method
-from goodsim.protocol.parts import PREDICTORS, SPACES, predictors_of
+from goodsim.protocol.parts import PLAIN, PREDICTORS, SPACES, predictors_of
 from goodsim.protocol.scores import Score, scores_named
 from goodsim.protocol.splitting.splitters import most_splits
 from goodsim.protocol.studies import procedure_for, procedure_name
 from goodsim.protocol.suitability import method_for, scores_for
 from goodsim.support.errors import InputError
 from goodsim.support.files import file_sha256, short_digest
-from goodsim.support.imports import resolve
+from goodsim.support.imports import resolve, source_digest
+from goodsim.support.parts import Parts
 
 _COSMETIC = {"label", "note", "compare_with"}
 # A comment changes these, or nothing that the code's digest does not show.
 _UNNAMED: dict[str, Any] = {"roots": True, "modules": True, "text_digest": True}
+_IMPORT_STRING = re.compile(r".+:[^\W\d]\w*")
+_ORIGINS = ("estimator", "function", "family")
 
 
 class Plan:
@@ -345,3 +350,47 @@ def _forget_if_changed(download: DownloadJob) -> None:
     ):
         download.target.unlink(missing_ok=True)
         download.marker.unlink()
+
+
+def code_fields(names: Iterable[str]) -> dict[str, Any]:
+    """The fields of a `FittingJob` that runs these modules and import strings."""
+    names = sorted(set(names))
+    roots = sorted({root for name in names for root in roots_in(name)})
+    modules = modules_of(roots)
+    return {
+        "code_digest": fitting_digest(roots),
+        "roots": roots,
+        "modules": modules,
+        "text_digest": text_digest(modules),
+        "sources": {name: digest for name in names if ":" in name and (digest := source_digest(name))},
+    }
+
+
+def dataset_code(dataset: Dataset) -> list[str]:
+    own = filter(None, [dataset.load, dataset.split.splitter])
+    # An estimator that recognises its input asks the earlier kinds first.
+    kinds = [*takewhile(lambda name: name != dataset.kind, KINDS.shipped), dataset.kind]
+    parts = [*map(KINDS.import_string, kinds), TASKS.import_string(dataset.task)]
+    return ["goodsim.data.examples", "goodsim.protocol.preparation", dataset.loader, *parts, *own]
+
+
+def method_code(method: Method, known: Parts = PREDICTORS) -> list[str]:
+    predictors = [] if predictor_names(method) == [PLAIN] else method.classifiers
+    return [
+        "goodsim.protocol.evaluation",
+        method.estimator,
+        *estimators_in([method.params, method.grid, method.refine]),
+        *map(known.import_string, predictors),
+        *map(SPACES.import_string, method.spaces),
+        *(method_code(method.budget.of, known) if method.budget else ()),
+    ]
+
+
+def estimators_in(entry: Any) -> Iterator[str]:
+    """The import strings of all methods in a config entry, at any depth, with those of their own parts."""
+    if isinstance(entry, dict):
+        for key in (*_ORIGINS, "spaces", "classifiers") if entry.keys() & _ORIGINS else ():
+            names = value if isinstance(value := entry.get(key), list) else [value]
+            yield from (name for name in names if isinstance(name, str) and _IMPORT_STRING.fullmatch(name))
+    for part in entry.values() if isinstance(entry, dict) else entry if isinstance(entry, list) else ():
+        yield from estimators_in(part)

@@ -14,13 +14,13 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
 from goodsim.classifiers.maps import as_landmarks
-from goodsim.protocol.answers import Answers
 from goodsim.protocol.choice import Choice, TunedPipeline
 from goodsim.protocol.estimators import convergence_of, predictor_names
 from goodsim.protocol.method import Method
 from goodsim.protocol.preparation import PreparedSplit
 from goodsim.protocol.records import Record, pack_bits
 from goodsim.protocol.rows import Rows
+from goodsim.protocol.scores import Answers
 from goodsim.protocol.scoring import Scores, score, worse_of
 from goodsim.protocol.search import Search
 from goodsim.support.errors import InputError, MemoryLimitError

@@ -10,10 +10,8 @@ if TYPE_CHECKING:
 #: Import strings that manifests hold, or their modules, and where those are now.
 MOVED = {
     "goodsim.classifiers.baselines:quick_ngram_logistic": "goodsim.classifiers.baselines:ngram_logistic",
-    **{
-        f"goodsim.data.{name}": f"goodsim.papers.loaders.{name}"
-        for name in ("builtin", "chromosomes", "digits", "gal", "glycans", "views", "words")
-    },
+    **{f"goodsim.data.{name}": f"goodsim.papers.loaders.{name}" for name in ("builtin", "gal", "views", "words")},
+    **{f"goodsim.data.{name}": "goodsim.papers.loaders.structured" for name in ("chromosomes", "digits", "glycans")},
 }
 _CODE_KEYS = ("estimator", "function", "load", "splitter")
 

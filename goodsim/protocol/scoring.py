@@ -7,9 +7,8 @@ from typing import Any
 import numpy as np
 from sklearn.pipeline import Pipeline
 
-from goodsim.protocol.answers import Answers
 from goodsim.protocol.rows import Rows
-from goodsim.protocol.scores import UndefinedScoreError, scores_named
+from goodsim.protocol.scores import Answers, UndefinedScoreError, scores_named
 
 
 class Scores(dict[str, float]):

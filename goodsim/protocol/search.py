@@ -13,7 +13,6 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import has_fit_parameter
 
 from goodsim.protocol import thresholds
-from goodsim.protocol.answers import Answers
 from goodsim.protocol.choice import Choice, Selection, TunedPipeline, is_clearly_worse
 from goodsim.protocol.estimators import build, has_converged, predictor_names
 from goodsim.protocol.method import Method
@@ -21,7 +20,7 @@ from goodsim.protocol.parts import PLAIN, RAW, predictors_of
 from goodsim.protocol.predictors import Plain, Predictor
 from goodsim.protocol.preparation import TrainingRows
 from goodsim.protocol.rows import LearningRows, Rows
-from goodsim.protocol.scores import UndefinedScoreError, score_named
+from goodsim.protocol.scores import Answers, UndefinedScoreError, score_named
 from goodsim.protocol.suitability import require_suitable
 from goodsim.similarities.base import learns_from_labels
 from goodsim.support.errors import InputError

@@ -13,7 +13,7 @@ from goodsim import LandmarkClassifier, LandmarkClassifierCV, LandmarkRegressorC
 from goodsim.data.examples import Examples
 from goodsim.data.spec import SplitPolicy
 from goodsim.landmarks.base import FAMILIES
-from goodsim.planning.code import method_code
+from goodsim.planning.plan import method_code
 from goodsim.protocol.preparation import prepare
 from goodsim.protocol.scoring import score
 from goodsim.protocol.search import search

@@ -7,7 +7,7 @@ from shipped import CONFIG
 
 from goodsim.data.examples import load
 from goodsim.data.sources.download import fault_in
-from goodsim.papers.loaders.chromosomes import copenhagen
+from goodsim.papers.loaders.structured import copenhagen
 from goodsim.planning.jobs import FitJob
 from goodsim.planning.plan import Plan
 from goodsim.protocol.estimators import predictor_names

@@ -18,7 +18,7 @@ from goodsim.protocol.records import write_results
 from goodsim.protocol.splitting.splits import make_split
 from goodsim.protocol.studies import Study
 from goodsim.report.results import Results
-from goodsim.report.tables import svm as svm_comparison
+from goodsim.report.tables.differences import svm_tables
 from goodsim.report.tables.writing import write_tables
 from goodsim.support.errors import InputError
 
@@ -88,7 +88,7 @@ def test_the_target_needs_both_the_accuracy_and_the_cost(results, accuracy, cost
     runs = results.main[results.main["method"].isin(["rbf-svm", "gaussian"])].copy()
     is_svm = runs["method"] == "rbf-svm"
     runs["accuracy"], runs["kernel_evaluations"] = np.where(is_svm, 0.9, accuracy), np.where(is_svm, 100, cost)
-    assert next(svm_comparison.tables(Results(runs, [], results.manifest))).rows[0][-1] == met
+    assert next(svm_tables(Results(runs, [], results.manifest))).rows[0][-1] == met
 
 
 def test_averaging_fails_where_a_reasonable_set_and_landmarks_succeed(results):

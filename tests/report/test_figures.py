@@ -9,8 +9,7 @@ from matplotlib.text import Text
 from goodsim.papers.bounds.report import bound_figures
 from goodsim.report.figures.across import critical_difference_figures
 from goodsim.report.figures.maps import edit_cost_figure, map_figures
-from goodsim.report.figures.panel_scale import PanelScale
-from goodsim.report.figures.score_panels import sparsity_figure
+from goodsim.report.figures.score_panels import PanelScale, sparsity_figure
 from goodsim.report.figures.style import STYLE, method_colour, round_ticks, tick_text
 from goodsim.report.results import Results
 from goodsim.report.statistics.scores import scores

@@ -11,7 +11,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from goodsim import Cosine, Gaussian, Levenshtein, SparseLinearClassifier
 from goodsim.edit.corpus import Corpus, all_pairs
 from goodsim.edit.transducer import expected_counts
-from goodsim.papers.loaders.digits import chain_code
+from goodsim.papers.loaders.structured import chain_code
 from goodsim.similarities.ngrams import NGrams
 from goodsim.similarities.stochastic_edit import StochasticEdit
 from goodsim.similarities.weighted_edit import WeightedEdit

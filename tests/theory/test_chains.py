@@ -11,7 +11,7 @@ from problems import words
 from goodsim import GESL, LMNN, SLLC, SparseLinearClassifier, theory
 from goodsim.papers.bounds.study import SllcSetting
 from goodsim.papers.certificates.study import chain
-from goodsim.papers.goodness.planted import planted
+from goodsim.papers.goodness.study import planted
 from goodsim.support.errors import InputError
 
 

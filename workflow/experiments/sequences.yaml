@@ -197,7 +197,7 @@ datasets:
   chromosomes:
     label: Chromosomes
     kind: strings
-    load: goodsim.papers.loaders.chromosomes:copenhagen
+    load: goodsim.papers.loaders.structured:copenhagen
     split: { stratify: true, independent_rows: true }
     note: Copenhagen's a files train and its b files test.
     files:

@@ -20,7 +20,7 @@ datasets:
   digits:
     label: Digits
     kind: strings
-    load: goodsim.papers.loaders.digits:mnist_chain_codes
+    load: goodsim.papers.loaders.structured:mnist_chain_codes
     files:
       images:
         url: https://ossci-datasets.s3.amazonaws.com/mnist/t10k-images-idx3-ubyte.gz
@@ -36,7 +36,7 @@ datasets:
     label: Glycans
     kind: trees
     notation: iupac
-    load: goodsim.papers.loaders.glycans:glycobase
+    load: goodsim.papers.loaders.structured:glycobase
     files:
       table:
         url: https://raw.githubusercontent.com/learningmatter-mit/GLAMOUR/dea6ec3700677f135a96c29497685ab7f4673fe1/tables/glycobase_immuno.txt

@@ -1,30 +1,36 @@
 """A panel for each data set, with each method's score against its size and cost."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from math import isnan
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import MaxNLocator, NullLocator
+from scipy.optimize import isotonic_regression
 
-from goodsim.report.figures.panel_scale import UNCOUNTED, PanelScale
 from goodsim.report.figures.style import (
     COLUMN_WIDTH,
+    LEAST_RATIO,
     PAGE_WIDTH,
+    STEP_ASIDE,
     add_footer,
     aside,
     marker,
     method_colour,
     new_figure,
     plain,
+    round_ticks,
+    tick_text,
     wrapped,
 )
 from goodsim.report.results import Results
 from goodsim.report.statistics.scores import Score, by_dataset
 from goodsim.report.tables.names import method_name
+from goodsim.support.arrays import Floats
 
 _CROWD = 6  # more methods than this need larger panels
 _MOST_LARGE = 12  # panels; more must be small to fit on a page
@@ -39,6 +45,65 @@ _KEYS = {
     "mean": Line2D([], [], **_FLOOR),
     "flagged in the tables": Line2D([], [], color="0.3", linestyle="", marker="o", markersize=4, fillstyle="none"),
 }
+UNCOUNTED = "n/a"
+# In widths of the log scale.
+_MARGIN, _ZERO, _GAP, _SLOT = 0.1, 0.12, 0.08, 0.08
+
+
+@dataclass(frozen=True)
+class PanelScale:
+    """Where a panel puts a count: on a log scale, with a place for 0 and a strip for methods without one."""
+
+    low: float
+    high: float
+    has_zero: bool
+    n_uncounted: int
+
+    @classmethod
+    def of(cls, counts: list[float], n_uncounted: int) -> Self:
+        positive = [count for count in counts if count > 0] or [1]
+        ratio = max(positive) / min(positive)
+        room = max(ratio**_MARGIN, 1.01 * np.sqrt(LEAST_RATIO / ratio))
+        return cls(min(positive) / room, max(positive) * room, 0 in counts, n_uncounted)
+
+    def place(self, count: float) -> float:
+        return count if count > 0 else self._at(-_ZERO)
+
+    def slot(self, number: float) -> float:
+        """In the strip, counting from 0."""
+        return self._at(1 + _GAP + _SLOT * (number + 0.75))
+
+    @property
+    def limits(self) -> tuple[float, float]:
+        return self._at(-2 * _ZERO * self.has_zero), self.slot(
+            self.n_uncounted - 0.25
+        ) if self.n_uncounted else self.high
+
+    def steps_aside(self, places: list[float], width: float) -> Floats:
+        """The least moves that leave a step between any two points, in a panel `width` inches wide."""
+        if not places:
+            return np.zeros(0)
+        left, right = self.limits
+        wanted = np.log(places) / np.log(right / left) * width / STEP_ASIDE
+        order = np.argsort(wanted, kind="stable")
+        packed, moves = wanted[order] - np.arange(len(places)), np.zeros(len(places))
+        moves[order] = isotonic_regression(packed).x - packed
+        return moves
+
+    def draw(self, axis: Axes, most_ticks: int) -> None:
+        ticks = {tick: tick_text(tick) for tick in round_ticks(self.low, self.high, most_ticks)}
+        if self.has_zero:
+            ticks[self.place(0)] = "0"
+        if self.n_uncounted:
+            axis.axvspan(self._at(1 + _GAP), self.limits[1], color="0.94", linewidth=0, zorder=0)
+            ticks[self.slot((self.n_uncounted - 1) / 2)] = UNCOUNTED
+        axis.set(xscale="log", xlim=self.limits)
+        axis.set_xticks(list(ticks), list(ticks.values()))
+        axis.xaxis.set_minor_locator(NullLocator())
+        axis.spines["bottom"].set_bounds(self.low, self.high)
+
+    def _at(self, share: float) -> float:
+        return float(self.low * (self.high / self.low) ** share)
 
 
 def _panel_scores(results: Results) -> list[list[Score]]:

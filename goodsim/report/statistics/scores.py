@@ -73,14 +73,9 @@ class Score:
         """What a difference is small against. An error has the targets' unit, which may itself be tiny."""
         return (abs(self.value) or 1.0) if self.metric.is_loss else 1.0
 
+    @lru_cache(4096)  # noqa: B019  (as for `difference`)
     def mean(self, column: str) -> float:
-        if column not in self._means:
-            self._means[column] = float(self.done[column].mean())
-        return self._means[column]
-
-    @cached_property
-    def _means(self) -> dict[str, float]:
-        return {}
+        return float(self.done[column].mean())
 
     @property
     def microseconds(self) -> float:
@@ -91,10 +86,6 @@ class Score:
     def labels(self) -> dict[int, float]:
         """How many labelled rows each split's model learnt from, by seed."""
         return dict(zip(self.done.index, self.done["n_train"], strict=True))
-
-    @cached_property
-    def empty_cells(self) -> pd.Series:
-        return self.done.isna().sum()
 
     def varies(self, n_splits: int) -> bool:
         """Whether the spread over so many splits gives an interval."""
@@ -155,7 +146,7 @@ class Score:
         return "".join(self.lacks(metric) for metric in metrics if metric != self.metric)
 
     def lacks(self, metric: Metric) -> str:
-        n_empty = self.empty_cells[metric.column]
+        n_empty = len(self.done) - self.done[metric.column].count()
         return f" [{n_empty}/{len(self.runs)} without {metric.phrase}]" if n_empty else ""
 
 

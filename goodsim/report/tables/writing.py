@@ -9,7 +9,7 @@ from goodsim.report.results import Results
 from goodsim.report.statistics.scores import difference, in_detail, reference_of
 from goodsim.report.summary import ORDER
 from goodsim.report.sweep import sweep_tables
-from goodsim.report.tables import across, by_kind, diagnostics, differences, means, svm
+from goodsim.report.tables import across, by_kind, diagnostics, differences, means
 from goodsim.report.tables.render import ReportTable, count, file_name, latex
 from goodsim.support.files import write_text
 from goodsim.support.imports import resolve
@@ -27,7 +27,7 @@ _MAKERS = (
     *resolve("goodsim.papers.report:LEADING_TABLES"),
     sweep_tables,
     diagnostics.prototype_tables,
-    svm.tables,
+    differences.svm_tables,
     *resolve("goodsim.papers.report:FURTHER_TABLES"),
     diagnostics.diagnostics_table,
 )

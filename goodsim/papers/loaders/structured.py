@@ -1,5 +1,6 @@
-"""Handwritten digits as Freeman chain codes."""
+"""Handwritten digits as Freeman chain codes, the Copenhagen chromosomes, and glycans from GlycoBase."""
 
+import csv
 import gzip
 from pathlib import Path
 
@@ -36,3 +37,24 @@ def mnist_chain_codes(images: Path, labels: Path) -> tuple[list[str], np.ndarray
     return [chain_code(image >= _INK) for image in pixels], np.frombuffer(
         gzip.decompress(labels.read_bytes()), np.uint8, offset=8
     ).astype(int)
+
+
+def copenhagen(**classes: Path) -> tuple[list[str], list[str]]:
+    """Each string codes the rises and falls of the stain along one chromosome, and each keyword names a class.
+
+    The strings alone: the fields before a line's tab hold the class too.
+    """
+    rows = [
+        (line.split()[-1], label)
+        for label, path in classes.items()
+        for line in path.read_text(encoding="ascii").splitlines()
+        if line.strip()
+    ]
+    return [string for string, _ in rows], [label for _, label in rows]
+
+
+def glycobase(table: Path) -> tuple[list[str], list[str]]:
+    """Whether each is immunogenic, from its structure alone: an empty `Link` column almost gives the label away."""
+    with table.open(encoding="utf-8", newline="") as file:
+        rows = list(csv.DictReader(file))
+    return [row["Glycan"] for row in rows], [row["Immunogenic"] for row in rows]
