@@ -199,7 +199,7 @@ def verify(checks: list[Path]) -> None:
 @steps.command()
 def summary(runs: Path, output: Path, drawn: list[Path]) -> None:
     """Put the folders that were drawn beside the records, with a page that joins them."""
-    from goodsim.report.summary import write_summary
+    from goodsim.report.tables.render import write_summary
 
     with redirect_stderr(sys.stdout), delivering(output.parent, REPORT) as fresh:  # a notice is not for the log
         for folder in drawn:

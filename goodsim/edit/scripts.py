@@ -14,7 +14,7 @@ from goodsim.support.tally import tally
 class Scripts:
     """Script p is `operations[starts[p]:starts[p + 1]]`. The operation i → j is i·width + j; 0 is the empty symbol.
 
-    A mean of several scripts lists each operation once, with its mean count in `shares`.
+    The last operation comes first. A mean of several scripts lists each once, with its mean count in `shares`.
     """
 
     starts: Ints
@@ -29,12 +29,6 @@ class Scripts:
     def counts(self) -> sparse.csr_array:
         """A row for each script: its count matrix #(x, x′), flattened."""
         return tally(self.starts, self.operations, self.shares, self.width**2)
-
-    def steps(self, pair: int) -> list[tuple[int, int]]:
-        """One script as (source, target) symbol numbers, first operation first."""
-        return [
-            divmod(int(code), self.width) for code in self.operations[self.starts[pair] : self.starts[pair + 1]][::-1]
-        ]
 
 
 @scalar_kernel

@@ -125,6 +125,7 @@ def blas_kernel() -> str:
     return ", ".join(names) or "unknown"
 
 
+@cache  # finding the libraries takes as long as a small fit
 def machine() -> dict[str, str]:
     """What of this machine can change the last digits of a result."""
     return {"blas": blas_kernel(), "cpu": platform.machine()}

@@ -23,8 +23,6 @@ from goodsim.protocol.studies import StudyRun, procedure_for
 from goodsim.support.errors import InputError, MemoryLimitError
 from goodsim.support.files import replacing
 
-_machine = cache(machine)  # finding the libraries takes as long as a small fit
-
 
 @cache
 def one_thread() -> None:
@@ -146,7 +144,7 @@ def study_seed(job: StudyJob, seed: int, examples: Examples | None = None) -> It
 
 
 def _write(output: Path, records: list[Record]) -> None:
-    here = {"machine": _machine()}
+    here = {"machine": machine()}
     write_batch(output, (here | record for record in records))
 
 

@@ -25,10 +25,6 @@ class TrainingRows:
     seed: int
     _folds: dict[int, list[LearningRows]] = field(default_factory=dict)
 
-    @property
-    def validation(self) -> Rows:
-        return self.tuning.validation
-
     def folds(self, n_folds: int | None = None) -> list[LearningRows]:
         """The hold-out, unless the method or the split asks for folds. Rows set aside for validation stay so."""
         n_folds = n_folds or self.policy.inner_folds

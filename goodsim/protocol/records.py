@@ -11,13 +11,11 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from goodsim.protocol.parts import PLAIN
 from goodsim.support.errors import InputError
 from goodsim.support.files import replacing, write_text
 from goodsim.support.spreadsheets import as_text
 
 FORMAT_VERSION = 1
-OWN_CLASSIFIER = PLAIN
 PREDICTIONS_FILE = "predictions.csv"
 KEY = ("dataset", "method", "classifier", "setting", "seed", "n_train")
 LEADING = (*KEY, "n_test", "accuracy", "n_landmarks", "status", "parameters", "validation_accuracy",

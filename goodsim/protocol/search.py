@@ -100,7 +100,7 @@ class Search:
         return {name: choice.pipeline() for name, choice in chosen.items()}
 
     def _n_folds(self) -> int | None:
-        given, rows = self.method.inner_folds or self.training.policy.inner_folds, self.training.validation
+        given, rows = self.method.inner_folds or self.training.policy.inner_folds, self.training.tuning.validation
         if given or not self._tunes_threshold:
             return given
         fewest = np.bincount(rows.y == rows.positive, minlength=2).min()

@@ -7,7 +7,7 @@ from goodsim.planning.digests import fitting_digest
 from goodsim.report.figures.writing import write_figures
 from goodsim.report.results import Results
 from goodsim.report.stored import reporting_damage
-from goodsim.report.summary import write_summary
+from goodsim.report.tables.render import write_summary
 from goodsim.report.tables.writing import write_tables
 from goodsim.support.errors import InputError
 from goodsim.support.owned import RECORDS, REPORT, delivering, records_in

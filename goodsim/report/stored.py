@@ -100,8 +100,9 @@ def read_runs(path: Path, manifest: dict[str, Any]) -> pd.DataFrame:
         refuse(~main[column].isin(list(manifest[f"{column}s"])), column, "manifest.json has none of that name")
     is_repeated = main.duplicated(["dataset", "method", "classifier", "seed"])
     refuse(is_repeated, "seed", "an earlier row has it for the same data set, method and classifier")
+    done = main[main["status"] != "failed"]
     for column in ("n_train", "n_test"):
-        refuse(~(main[column] >= 1) & (main["status"] != "failed"), column, "must be 1 or more")
+        refuse(~(done[column] >= 1), column, "must be 1 or more")
     tested = others[others["n_test"].notna() & (others["status"] != "failed")]
     is_scored = tested["study"].isin(tested.dropna(subset="accuracy")["study"])
     refuse(is_scored & tested["accuracy"].isna(), "accuracy", "the study's other rows have one")
@@ -110,7 +111,7 @@ def read_runs(path: Path, manifest: dict[str, Any]) -> pd.DataFrame:
         is_possible = values.between(low, high) & (values.abs() < 1e100)
         refuse(values.notna() & ~is_possible, metric.column, f"must be from {low:g} to {high:g}, and finite")
     for part in manifests_by_task(manifest).values():
-        unexplained = main[main["dataset"].isin(list(part["datasets"])) & main["message"].isna()]
+        unexplained = done[done["dataset"].isin(list(part["datasets"])) & done["message"].isna()]
         for column in part["metrics"]:
             refuse(unexplained[column].isna(), column, "message gives no reason")
     return runs.reset_index(drop=True)

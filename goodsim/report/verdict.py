@@ -3,7 +3,7 @@
 from dataclasses import replace
 from math import isnan
 
-from goodsim.protocol.records import OWN_CLASSIFIER
+from goodsim.protocol.parts import PLAIN
 from goodsim.report.metrics import ACCURACY
 from goodsim.report.results import Results
 from goodsim.report.statistics.scores import (
@@ -28,7 +28,7 @@ def usual_classifier(score: Score) -> str | None:
     """The one that most splits chose; None for a method that is its own classifier."""
     chosen = score.done["classifier"].tolist()
     name: str = max(chosen, key=chosen.count)
-    return None if name == OWN_CLASSIFIER else name
+    return None if name == PLAIN else name
 
 
 def n_candidates(results: Results, dataset: str) -> int:

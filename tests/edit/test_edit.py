@@ -42,7 +42,8 @@ def our_scripts(strings):
     first, second = all_pairs(np.arange(len(strings)), np.arange(len(strings)))
     scripts, symbols = corpus.scripts(first, second), ["", *corpus.alphabet]
     for pair, distance in enumerate(corpus.distances(first, second)):
-        steps = [(symbols[i], symbols[j]) for i, j in scripts.steps(pair)]
+        backwards = scripts.operations[scripts.starts[pair] : scripts.starts[pair + 1]]
+        steps = [(symbols[i], symbols[j]) for i, j in (divmod(int(code), scripts.width) for code in backwards[::-1])]
         yield strings[first[pair]], strings[second[pair]], steps, distance
 
 

@@ -20,7 +20,10 @@ PAIR = np.array([0]), np.array([1])
 def script(source, target):
     corpus = Corpus([source, target])
     symbols = [None, *corpus.alphabet]
-    return [(symbols[i], symbols[j]) for i, j in corpus.scripts(*PAIR).steps(0)]
+    return [
+        (symbols[i], symbols[j])
+        for i, j in (divmod(int(code), corpus.width) for code in corpus.scripts(*PAIR).operations[::-1])
+    ]
 
 
 def edited(tree, keep):

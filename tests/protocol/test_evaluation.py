@@ -70,7 +70,7 @@ def test_the_choice_is_the_most_accurate_on_validation_then_the_sparsest():
     from goodsim import Gaussian, SparseLinearClassifier
 
     split, lams, widths = prepared("vectors"), [3, 1, 0.3], [0.1, 0.3, 1]
-    part, validation = split.training.tuning.classifier, split.training.validation
+    part, validation = split.training.tuning.classifier, split.training.tuning.validation
     ranks = {}
     for width in widths:
         for lam in lams:
@@ -119,7 +119,7 @@ def test_the_one_standard_error_rule_takes_the_sparsest_model_near_the_best():
     for seed in range(6):
         examples = Examples(*blobs(seed, n=200, d=3, gap=0.7))
         training = prepare(examples, make_split(examples, SplitPolicy(), 0), 0).training
-        part, validation, found = training.tuning.classifier, training.validation, []
+        part, validation, found = training.tuning.classifier, training.tuning.validation, []
         for lam in lams:
             model = SparseLinearClassifier(Gaussian(), lam).fit(part.spaces["original"], part.y)
             found.append((len(model.coef_), 1 - model.score(validation.spaces["original"], validation.y), -lam))

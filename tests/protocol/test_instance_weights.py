@@ -81,7 +81,11 @@ def test_validation_and_test_scores_are_weighted():
     method = Method(estimator="sklearn.dummy:DummyClassifier", grid={"strategy": ["most_frequent", "prior"]})
     names = ["accuracy", "precision", f"{__file__}:unweighable"]
     (record,) = evaluate(method, prepared, metrics=names, keep_errors=True, keep_predictions=True)
-    y, weights, validation = prepared.test.y, examples.weights[prepared.test.places], prepared.training.validation
+    y, weights, validation = (
+        prepared.test.y,
+        examples.weights[prepared.test.places],
+        prepared.training.tuning.validation,
+    )
     assert record["accuracy"] == pytest.approx(metrics.accuracy_score(y, np.ones(len(y)), sample_weight=weights))
     assert record["validation_score"] == pytest.approx(np.average(validation.y, weights=validation.weights))
     assert record["predictions"]["weight"] == weights.tolist()

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from matplotlib.figure import Figure
 
-from goodsim.protocol.records import OWN_CLASSIFIER
+from goodsim.protocol.parts import PLAIN
 from goodsim.report.figures.style import COLOURS, label_round_ticks, marker, new_figure, plain
 from goodsim.report.results import Results
 from goodsim.report.statistics.scores import trouble
@@ -19,7 +19,7 @@ def tables(results: Results) -> Iterator[ReportTable]:
 def _indefinite_table(results: Results) -> Iterator[ReportTable]:
     lines = []
     for _, part in results.study_rows("indefinite").groupby(["study", "method"], sort=False):
-        ours, svm = (part[part["classifier"] == name] for name in ("linear", OWN_CLASSIFIER))
+        ours, svm = (part[part["classifier"] == name] for name in ("linear", PLAIN))
         lines.append([
             results.dataset_of(part), part["curve"].iloc[0], str(len(ours)),
             number(svm["asymmetry"].mean()), percent(svm["negative_share"].mean()),

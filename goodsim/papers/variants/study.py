@@ -12,8 +12,9 @@ from goodsim.papers.shared import Methods, main_split, scored, tuned_linear
 from goodsim.protocol.choice import TunedPipeline
 from goodsim.protocol.estimators import build
 from goodsim.protocol.method import Method
+from goodsim.protocol.parts import PLAIN
 from goodsim.protocol.preparation import PreparedSplit
-from goodsim.protocol.records import OWN_CLASSIFIER, Record
+from goodsim.protocol.records import Record
 from goodsim.protocol.search import search
 from goodsim.protocol.studies import Procedure, StudyRun, status_of
 from goodsim.similarities.sllc import SLLC
@@ -34,7 +35,7 @@ class Indefinite(Procedure):
             grid = {"similarity": [build(method, point, seed) for point in method.points()], "C": self.Cs}
             svm = Method(estimator=f"{ClippedSVM.__module__}:{ClippedSVM.__name__}", grid=[grid], spaces=method.spaces)
             choice = (pipeline := search(svm, prepared.training)).choice_
-            yield _record(name, method, OWN_CLASSIFIER, pipeline, prepared) | {
+            yield _record(name, method, PLAIN, pipeline, prepared) | {
                 "parameters": choice.parameters | {"similarity": repr(choice.point["similarity"])},
                 "asymmetry": choice.model.asymmetry_,
                 "negative_share": choice.model.negative_share_,

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from goodsim.protocol.records import OWN_CLASSIFIER
+from goodsim.protocol.parts import PLAIN
 from goodsim.report.results import Results
 from goodsim.report.statistics.scores import VALIDATED, Score
 
-CLASSIFIER_LABELS = {"linear": "linear", "knn": "k-NN", OWN_CLASSIFIER: "its own", VALIDATED: "validated best"}
+CLASSIFIER_LABELS = {"linear": "linear", "knn": "k-NN", PLAIN: "its own", VALIDATED: "validated best"}
 _MOST_ACROSS = 9
 
 

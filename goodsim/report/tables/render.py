@@ -1,4 +1,4 @@
-"""One table as Markdown, CSV, HTML and booktabs LaTeX. Text stays text in all four."""
+"""One table as Markdown, CSV, HTML and booktabs LaTeX, and the page that joins all. Text stays text in each."""
 
 import csv
 import html
@@ -7,6 +7,7 @@ import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 from string import ascii_lowercase
+from typing import Any
 
 from goodsim.support.files import write_text
 from goodsim.support.spreadsheets import as_text as spreadsheet
@@ -22,6 +23,8 @@ _LATEX = {
 }  # fmt: skip
 _LATIN_WITHOUT_GLYPH = "ÐðÞþĄąĐđĘęĦħĮįĸĿŀŉŊŋŦŧŲų"
 _FLAG = re.compile(r"(?:^| )\[([^\[\]]* [^\[\]]*)\]")
+#: In the folder of tables: their names, in the order of the page.
+ORDER = "order.txt"
 
 
 @dataclass(frozen=True)
@@ -143,3 +146,20 @@ def number(value: float) -> str:
 
 def yes_or_no(holds: bool) -> str:
     return "yes" if holds else "no"
+
+
+def write_summary(manifest: dict[str, Any], output: Path) -> None:
+    """From the tables and figures that have been drawn beside `output`."""
+    tables = output.parent / "tables"
+    names = (tables / ORDER).read_text(encoding="utf-8").splitlines()
+    skipped = f" Skipped: {markdown(', '.join(manifest['skipped']))}." if manifest["skipped"] else ""
+    parts = [
+        f"# {markdown(manifest['experiment'])}\n",
+        "Computed from [runs.csv](runs.csv). "
+        f"The config and versions are in [manifest.json](manifest.json).{skipped}\n",
+        "## Tables\n",
+        *((tables / f"{name}.md").read_text(encoding="utf-8") for name in names),
+        "## Figures\n",
+        *(f"![{path.stem}](figures/{path.name})\n" for path in sorted(output.parent.glob("figures/*.png"))),
+    ]
+    write_text(output, "\n".join(parts))

@@ -7,10 +7,9 @@ from pathlib import Path
 
 from goodsim.report.results import Results
 from goodsim.report.statistics.scores import difference, in_detail, reference_of
-from goodsim.report.summary import ORDER
 from goodsim.report.sweep import sweep_tables
 from goodsim.report.tables import across, by_kind, diagnostics, differences, means
-from goodsim.report.tables.render import ReportTable, count, file_name, latex
+from goodsim.report.tables.render import ORDER, ReportTable, count, file_name, latex
 from goodsim.support.files import write_text
 from goodsim.support.imports import resolve
 
