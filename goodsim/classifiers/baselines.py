@@ -71,7 +71,7 @@ class PrunedNGramLogistic(LogisticOnFeatures):
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         self._check_parameters()
-        items = Items.read(self, X)
+        items = Items.read(self, X, fitting=True)
         self.classes_, codes = encode_labels(self, y, len(items.values))
         weights = row_weights(self, self.classes_, codes, self.class_weight, sample_weight)
         key = ("pruned n-grams", items, codes, weights, self.n_landmarks, self.longest, self.random_state)

@@ -9,12 +9,12 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from goodsim.data.kinds import kind_for
+from goodsim.data.kinds import items_for, kind_for
 from goodsim.edit.corpus import Corpus
 from goodsim.solvers.condensing import Distances, condense
 from goodsim.support.arrays import Floats, Ints, row_blocks
 from goodsim.support.errors import InputError
-from goodsim.support.validation import as_items, check_vectors, encode_labels, require_choice
+from goodsim.support.validation import check_vectors, encode_labels, require_choice
 
 _SCIPY_NAMES = {"euclidean": "euclidean", "manhattan": "cityblock"}
 
@@ -83,7 +83,7 @@ class CondensedNeighborsClassifier(ClassifierMixin, BaseEstimator):
 
     def _check(self, X: Any, *, fitting: bool = False) -> np.ndarray:
         if self.metric == "edit":
-            return as_items(self, X)
+            return items_for(self, X, fitting=fitting)
         if kind_for(None, X).is_one_column:
             raise InputError(
                 'CondensedNeighborsClassifier: X holds no vectors. For strings or trees, set metric="edit".'

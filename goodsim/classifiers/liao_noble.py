@@ -6,10 +6,11 @@ import numpy as np
 from sklearn.preprocessing import normalize
 
 from goodsim.classifiers.logistic import LogisticOnFeatures
+from goodsim.data.kinds import items_for
 from goodsim.similarities.alignment import Alignment
 from goodsim.support.arrays import Floats
 from goodsim.support.memory import require_memory
-from goodsim.support.validation import as_items, encode_labels, require_positive
+from goodsim.support.validation import encode_labels, require_positive
 from goodsim.support.weights import row_weights
 
 
@@ -65,7 +66,7 @@ class LiaoNoble(LogisticOnFeatures):
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         require_positive(self, "sharpness", self.sharpness, or_zero=True)
         require_positive(self, "C", self.C)
-        items = as_items(self, X)
+        items = items_for(self, X, fitting=True)
         self.classes_, codes = encode_labels(self, y, len(items))
         weights = row_weights(self, self.classes_, codes, self.class_weight, sample_weight)
         rows = np.arange(len(items)) if weights is None else np.flatnonzero(weights)
@@ -81,7 +82,7 @@ class LiaoNoble(LogisticOnFeatures):
         return self
 
     def _features(self, X: Any) -> Floats:
-        return self._from_scores(self.similarity_.scores(as_items(self, X), self.landmarks_), len(self.landmarks_))
+        return self._from_scores(self.similarity_.scores(items_for(self, X), self.landmarks_), len(self.landmarks_))
 
     def _from_scores(self, scores: Floats, n_counted: int) -> Floats:
         z = normalize(scores - scores.mean(axis=1, keepdims=True)) * np.sqrt(n_counted)

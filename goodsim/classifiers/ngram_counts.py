@@ -9,12 +9,13 @@ from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
+from goodsim.data.kinds import items_for
 from goodsim.edit.ngrams import ngrams
 from goodsim.edit.trees import Tree
 from goodsim.support.arrays import Ints, Matrix
 from goodsim.support.errors import InputError
 from goodsim.support.reuse import remembered
-from goodsim.support.validation import as_items, require_positive
+from goodsim.support.validation import require_positive
 
 SEPARATOR = "\x1f"  # between the symbols of an n-gram, as in `edit.ngrams`
 
@@ -32,7 +33,7 @@ class NGramCounts(TransformerMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any = None) -> Self:
         require_positive(self, "longest", self.longest, integer=True)
-        self.vocabulary_ = all_ngrams(Items.read(self, X), self.longest)
+        self.vocabulary_ = all_ngrams(Items.read(self, X, fitting=True), self.longest)
         return self
 
     def transform(self, X: Any) -> Matrix:
@@ -50,8 +51,8 @@ class Items:
     values: tuple[Hashable, ...]
 
     @classmethod
-    def read(cls, owner: Any, X: Any) -> "Items":
-        items = as_items(owner, X)
+    def read(cls, owner: Any, X: Any, *, fitting: bool = False) -> "Items":
+        items = items_for(owner, X, fitting=fitting)
         for index, item in enumerate(items):
             if not isinstance(item, Tree | Iterable):
                 raise InputError(

@@ -176,7 +176,7 @@ def _names(X: Any, schema: "Schema", tables: list["Table"]) -> Iterator[str]:
     """What its file calls each row; failing that, a string itself, or else its place."""
     import numpy as np
 
-    from goodsim.data.kinds.matrix import row_names
+    from goodsim.data.kinds.label_files import row_names
 
     rows, is_text = iter(X), X.ndim == 1 and not isinstance(X[0], np.ndarray)
     for table in tables:

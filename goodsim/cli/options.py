@@ -69,7 +69,7 @@ KIND = {
         _Text,
         _column("vectors, strings, trees, series, matrix or file.py:Name. By default, found from the columns.", "KIND"),
     ),
-    "labels": (Path | None, _column("The file of a matrix's classes, one for each row.", "FILE")),
+    "labels": (Path | None, _column("A file with the class of each row, for a matrix or embeddings.", "FILE")),
     "holds": (_Text, _column("FILE is a square matrix of these: distances or similarities.", "WHAT")),
 }
 LEARNING = {
@@ -155,7 +155,7 @@ def dataset_entry(given: Mapping[str, Any], files: list[Path]) -> dict[str, Any]
         )
     if split := {key: given[key] for key in ("groups", "order_by") if given.get(key)}:
         entry["split"] = split
-    if given.get("labels") or given.get("holds"):
+    if given.get("holds"):
         entry["kind"] = "matrix"
     if given.get("labels"):
         entry["labels"] = {"path": str(given["labels"])}

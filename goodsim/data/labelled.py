@@ -11,9 +11,11 @@ from goodsim.data.columns.spellings import label_array, unify
 from goodsim.data.columns.times import read_order
 from goodsim.data.examples import Examples
 from goodsim.data.formats.accounts import blank_rows, read_as
+from goodsim.data.formats.arrays import ARRAY_FORMATS
 from goodsim.data.formats.table import Column, Table, quoted
 from goodsim.data.kinds import Kind, kind_named
 from goodsim.data.kinds.base import Training
+from goodsim.data.kinds.label_files import with_labels
 from goodsim.data.kinds.layout import missing_marks, own_items
 from goodsim.data.positions import positions_of
 from goodsim.data.schema import Schema, infer_schema, open_training, training_rows
@@ -102,7 +104,12 @@ def _joined(
 def _read_with_targets(dataset: Dataset, paths: Mapping[str, Path], kind: str | None) -> tuple[Schema, Training]:
     assert dataset.file
     reader = kind_named(kind) if kind else Kind()
-    table = open_training(kind, paths["file"], dataset.file, dataset.named_columns, items=False)
+    table = open_training(kind, paths["file"], dataset.file, dataset, items=bool(dataset.labels))
+    if dataset.labels:
+        table, name = with_labels(table, dataset, paths["labels"])
+        dataset = dataset.model_copy(update={"target": name})
+    elif table.format in ARRAY_FORMATS and table.width and not dataset.target:
+        raise InputError(f"{table.path}: it is not clear where the targets are. Set labels to their file, or target.")
     if dataset.file.openml:
         dataset = with_openml_roles(dataset, table)
     aside = dataset.split.groups or dataset.split.order_by
@@ -228,7 +235,7 @@ def _with_weight(table: Table) -> Table:
 
 def _read_classes(dataset: Dataset, paths: Mapping[str, Path], kind: str | None) -> Labelled:
     roles, n_files = [*dataset.training_roles, *dataset.test_roles], len(dataset.training_roles)
-    tables = [open_training(kind, paths[role], source, dataset.named_columns, items=True) for _, role, source in roles]
+    tables = [open_training(kind, paths[role], source, dataset, items=True) for _, role, source in roles]
     tables = list(map(_with_weight, tables))
     dataset = _without_aside(dataset, tables[0], None)
     whole = tables[0] if kind and not kind_named(kind).has_fixed_width else _stacked(tables[:n_files])

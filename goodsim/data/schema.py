@@ -5,6 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
+from goodsim.data.columns.numerals import holds_numbers
+from goodsim.data.formats.arrays import ARRAY_FORMATS
 from goodsim.data.formats.readers import read_table
 from goodsim.data.formats.table import Column, Table, folded, quoted
 from goodsim.data.kinds import Kind, kind_named, shipped_kinds
@@ -16,7 +18,7 @@ from goodsim.support.errors import InputError
 from goodsim.support.likeness import require_as_declared
 
 #: Formats that hold nothing else.
-_KIND_OF_FORMAT = {"ts": "series"}
+_KIND_OF_FORMAT = {"ts": "series", "relational": "series"}
 _TOTALS = ("total", "totals", "sum", "mean", "average")
 
 
@@ -41,6 +43,7 @@ class Schema(Layout):
         return table
 
     def aligned(self, table: Table) -> Table:
+        table = self.reader.gathered_alike(table, self)
         if not self.positions or own_items(table):
             return table
         if table.width != self.positions.width and self.reader.spread_over(self):
@@ -69,17 +72,34 @@ def infer_schema(table: Table, target: Column | None, dataset: Dataset, kind: st
     offer = Offer(table, columns, dataset, chosen)
     if owner := _KIND_OF_FORMAT.get(table.format):
         if (kind := kind or owner) != owner:
-            raise InputError(f"{table.path}: a .{table.format} file holds {owner}, not {kind}. Set kind to {owner}.")
+            raise InputError(f"{table.path}: its format holds {owner}, not {kind}. Set kind to {owner}.")
     elif kind is None and offer.holds_only_text:
         offer.chosen = offer.item_column()
     kind = kind or next((one.name for one in shipped_kinds() if one.finds(offer)), "vectors")
     return Schema(kind=kind, **dict(kind_named(kind).layout(offer)))
 
 
-def open_training(kind: str | None, path: Path, reading: Reading | None, names: list[str], items: bool) -> Table:
+def open_training(
+    kind: str | None, path: Path, reading: Reading | None, dataset: Dataset, items: bool, also: Collection[str] = ()
+) -> Table:
     """With `items`, text of no known format is one item a line, if the kind may be one of items."""
     reader = kind_named(kind) if kind else Kind()
-    return reader.open(path, reading, None) or read_table(path, reading, names, items=items and reader.is_one_column)
+    if table := reader.open(path, reading, None):
+        return table
+    table = read_table(path, reading, [*dataset.named_columns, *also], items=items and reader.is_one_column)
+    if dataset.labels or table.format in ARRAY_FORMATS:
+        _require_no_matrix(table, is_told=kind is not None)
+    return reader.gathered(table, dataset)
+
+
+def _require_no_matrix(table: Table, is_told: bool) -> None:
+    """A square may be a matrix. If the kind is given, as a config's always is, only an even diagonal says so."""
+    columns = [column for column in table.columns if not column.names_rows and holds_numbers(column, ())]
+    if len(columns) == len(table) and not (is_told and len({one.cells[at] for at, one in enumerate(columns)}) > 1):
+        raise InputError(
+            f"{table.path}: it is square. If it is a matrix, set kind to matrix, and set holds to distances or "
+            "similarities. If its columns are features, set kind to vectors."
+        )
 
 
 def training_rows(schema: Schema, table: Table, dataset: Dataset) -> np.ndarray:
@@ -91,7 +111,7 @@ def training_rows(schema: Schema, table: Table, dataset: Dataset) -> np.ndarray:
 
 def read_unlabelled(dataset: Dataset, path: Path, kind: str | None = None) -> tuple[np.ndarray, Schema, Table]:
     """The rows of a file that has no classes. With no `kind`, it is found from the columns."""
-    table = open_training(kind, path, dataset.file, [*dataset.named_columns, *dataset.ignore], not dataset.column)
+    table = open_training(kind, path, dataset.file, dataset, not dataset.column, dataset.ignore)
     labels = table.columns[-1] if table.format == "libsvm" else None  # that format always has them
     schema, first = infer_schema(table, labels, dataset, kind), table.columns[0]
     if schema.reader.has_spaces and first.name not in schema.names and folded(last := first.texts()[-1]) in _TOTALS:

@@ -238,8 +238,10 @@ class Dataset(Columns):
     @model_validator(mode="after")
     def _is_a_whole_matrix(self) -> Self:
         if self.kind != "matrix":
-            if self.holds or self.labels:
-                raise ValueError("holds and labels go with kind: matrix")
+            if self.holds:
+                raise ValueError("holds goes with kind: matrix")
+            if self.labels and (self.has_given_test or not self.file):
+                raise ValueError("labels go with one file, and with no test file")
         elif not self.holds:
             raise ValueError("say what the matrix holds: set holds to distances or similarities")
         elif self.has_given_test or not (self.file or self.load) or (self.labels and not self.file):

@@ -21,6 +21,7 @@ class DTW(Similarity):
     d is the root of the least sum of squared differences along a path that pairs their time points in order. All
     channels take the same path. X is a list of arrays of shape (length,) or
     (length, channels), a table with one series a row, or an array (series, length, channels). Lengths may differ.
+    NaN is padding at the ends of a series, and is filled in linearly elsewhere.
 
     Parameters
     ----------
@@ -54,7 +55,7 @@ class DTW(Similarity):
         self.scale_channels = scale_channels
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        series = as_series(X)
+        series = as_series(X, fitting=True)
         self.n_channels_, self.channel_scales_ = series[0].shape[1], None
         if self.scale_channels and self.n_channels_ > 1:
             points = np.concatenate(list(series))
@@ -83,7 +84,7 @@ class DTW(Similarity):
         return self.window
 
     def _check(self, X: Any) -> np.ndarray:
-        series = as_series(X)
+        series = as_series(X, self.n_channels_)
         if series[0].shape[1] != self.n_channels_:
             raise InputError(
                 f"DTW: these series have {series[0].shape[1]} channels, and the training series had "
@@ -93,5 +94,5 @@ class DTW(Similarity):
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        tags.input_tags.one_d_array = tags.input_tags.three_d_array = True
+        tags.input_tags.one_d_array = tags.input_tags.three_d_array = tags.input_tags.allow_nan = True
         return tags

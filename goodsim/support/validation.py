@@ -65,6 +65,8 @@ def check_vectors(owner: Any, X: Any, *, reset: bool, sparse: bool = False) -> M
 
 def as_pandas(X: Any) -> Any:
     """A frame or a column of polars or Arrow as one of pandas. Anything else stays as it is."""
+    if hasattr(X, "to_pylist") and hasattr(X, "to_pandas"):  # narwhals does not know Arrow's plain arrays
+        return X.to_pandas()
     is_foreign = nw.dependencies.is_into_dataframe(X) or nw.dependencies.is_into_series(X)
     if not is_foreign or nw.dependencies.is_pandas_dataframe(X) or nw.dependencies.is_pandas_series(X):
         return X

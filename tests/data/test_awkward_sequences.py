@@ -127,10 +127,10 @@ def test_series_whose_classes_are_not_found_say_why(name, lines, advice):
         read(written(name, lines), kind="series")
 
 
-def test_an_array_with_its_channel_before_its_time_points_is_refused():
+def test_an_array_with_its_channels_before_its_time_points_is_refused():
     for estimator in (DTW(), LandmarkClassifier()):
         with pytest.raises(InputError, match=r"transpose\(0, 2, 1\)"):
-            estimator.fit(np.ones((4, 1, 9)), [0, 1, 0, 1])
+            estimator.fit(np.ones((4, 2, 9)), [0, 1, 0, 1])
 
 
 @pytest.mark.parametrize("wrap", [Seq, lambda text: SeqRecord(Seq(text))])

@@ -54,6 +54,7 @@ def test_what_x_holds(X, name):
 def test_what_a_similarity_declares_comes_first_and_words_are_no_numbers():
     kinds = [kind_for(similarity, [[1, 2], [3, 4]]).name for similarity in (None, DTW(), Levenshtein())]
     assert kinds == ["vectors", "series", "objects"]
+    assert [kind_for(Levenshtein(), X).name for X in (["ab"], [Tree.node("a")])] == ["strings", "trees"]
     assert kind_for(None, [["to", "be"], ["or", "not"]]).name == "objects"
 
 

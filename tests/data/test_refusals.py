@@ -119,7 +119,7 @@ def test_exactly_one_direction_of_a_matrix_is_accepted(seed, n, dimension, metri
     [
         (distances(), "similarities", "--holds distances"),
         (np.exp(-distances()), "distances", "--holds similarities"),
-        (np.tril(distances()), "distances", "half a matrix"),
+        (np.tril(np.exp(-distances())), "similarities", "half a matrix"),
     ],
 )
 def test_every_command_refuses_a_wrong_matrix(command, values, holds, cause):

@@ -100,7 +100,7 @@ def test_new_series_may_have_another_length_or_format(tmp_path, training, name, 
         (TAGS + "1,2:a\n1,inf:b\n", "line 7: a value is too large"),
         (TAGS + "1,2:a\n1,2\n", "line 7: the series has no class"),
         (TAGS + "1,2:a\n1,2:c\n", 'does not list "c"'),
-        (TAGS.replace("false", "true") + "(0,1):a\n", "time stamps"),
+        (TAGS.replace("false", "true") + "(0,1),(1,1),(2,1),(5,1):a\n", 'time stamps "2" and "5"'),
     ],
 )
 def test_a_faulty_ts_file_is_refused_with_its_line(tmp_path, text, cause):

@@ -38,8 +38,7 @@ def test_lengths_may_differ():
     [
         ([], "no series"),
         ([[1.0], []], "Series 1 is empty"),
-        ([[1.0], [1, 2, np.nan]], r"Series 1 has a gap \(NaN\) at time point 2"),
-        ([[1.0, None]], "Series 0 has a gap"),
+        ([[1.0], [np.nan, None]], "Series 1, or one of its channels, has no value"),
         ([[1, -np.inf]], "-inf at time point 1"),
         ([np.ones((3, 2)), np.ones((2, 3))], "Series 1 has 3 channels, and series 0 has 2"),
         ([1.0, 2.0], "put it in a list"),

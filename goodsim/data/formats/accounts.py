@@ -11,6 +11,7 @@ _FORMAT_NAMES = {
     "newick": "Newick",
     "lines": "one item a line",
     "ts": "a .ts file",
+    "relational": "relational ARFF",
     "npy": "a NumPy array",
     "npz": "a NumPy archive",
     "mat": "a MATLAB file",

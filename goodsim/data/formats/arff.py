@@ -6,7 +6,7 @@ liac-arff refuses Weka's tabs, trailing commas and row weights, and SciPy's read
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
 
@@ -35,11 +35,15 @@ class _Attribute:
     values: frozenset[str] | None = None
     #: What a sparse row means by leaving it out.
     absent: _Cell = ""
+    #: Whether it holds rows of its own. In the UEA archive, each is a channel of a series.
+    is_relational: bool = False
 
     def read(self, token: str) -> _Cell:
         if token == "?":
             return np.nan if self.is_numeric else ""
         value = _unquoted(token)
+        if self.is_relational:  # as a .ts file writes a series
+            return value.strip().replace("\n", ":")
         if self.is_numeric:
             try:
                 return float(value)
@@ -58,10 +62,7 @@ def read_arff(path: Path, text: str) -> Table:
     start = next((at for at, (_, line) in enumerate(lines) if re.match(r"(?i)\s*@data[\s,]*(%|$)", line)), None)
     if start is None:
         raise InputError(f"{path}: it has no @data line, so it is not ARFF or was cut short. Copy it again.")
-    attributes = []
-    for number, line in lines[:start]:
-        with _at(path, number):
-            attributes += _declared(line)
+    attributes = _attributes(path, lines[:start])
     if not attributes:
         raise InputError(f"{path}: it has no @attribute line. Declare each column above @data.")
     body = [(number, line) for number, line in lines[start + 1 :] if line.replace(",", "").strip()]
@@ -82,7 +83,32 @@ def read_arff(path: Path, text: str) -> Table:
         for one, cells in zip(attributes, zip(*rows, strict=True), strict=False)
     ]
     given = np.array(weights) if set(weights) - {1} else None
-    return Table(path, "arff", columns, np.array([number for number, _ in body]), decimal=".", weights=given)
+    format = "relational" if any(one.is_relational for one in attributes) else "arff"
+    return Table(path, format, columns, np.array([number for number, _ in body]), decimal=".", weights=given)
+
+
+def _attributes(path: Path, lines: list[tuple[int, str]]) -> list[_Attribute]:
+    """Those inside a relational attribute, down to its @end, are time points and no columns."""
+    attributes: list[_Attribute] = []
+    opened = None
+    for number, line in lines:
+        with _at(path, number):
+            if opened and line.lstrip().lower().startswith("@end"):
+                opened = None
+                continue
+            for one in _declared(line):
+                if opened and not one.is_numeric:
+                    raise _BadLineError(
+                        f"The relational attribute of line {opened} is no series of numbers. Flatten it"
+                    )
+                if one.is_relational and any(other.is_relational for other in attributes):
+                    raise _BadLineError("This is a second relational attribute. Put all channels in one")
+                if not opened:
+                    attributes.append(replace(one, name="series") if one.is_relational else one)
+                    opened = number if one.is_relational else None
+    if opened:
+        raise InputError(f"{path}, line {opened}: this relational attribute is left open. Close it with @end.")
+    return attributes
 
 
 @contextmanager
@@ -131,7 +157,7 @@ def _declared(line: str) -> list[_Attribute]:
     if re.match(r"(?i)(string|date)\b", kind):
         return [_Attribute(name)]
     if kind.lower() == "relational":
-        raise _BadLineError(f"The attribute {quoted(name)} is relational: it holds rows of its own. Flatten it")
+        return [_Attribute(name, is_relational=True)]
     raise _BadLineError(
         f"{quoted(kind)} is not numeric, string, date or a list in braces. Put quotes round a name that has spaces"
     )

@@ -73,19 +73,28 @@ def read_parquet(path: Path, content: bytes) -> Table:
         fields, n_rows = file.schema_arrow, file.metadata.num_rows
         require_size(path, n_rows, file.metadata.num_columns)
         for field in fields:
-            if types.is_nested(field.type.storage_type if isinstance(field.type, BaseExtensionType) else field.type):
+            stored = field.type.storage_type if isinstance(field.type, BaseExtensionType) else field.type
+            inner = stored.field(0).type if stored.num_fields and hasattr(stored, "value_type") else stored
+            if types.is_nested(stored) and not (types.is_floating(inner) or types.is_integer(inner)):
                 raise InputError(
-                    f"{path}, column {quoted(field.name)}: it holds lists or records. Flatten or remove it."
+                    f"{path}, column {quoted(field.name)}: it holds lists or records, and not plain numbers. "
+                    "Flatten or remove it."
                 )
         index_names = (fields.pandas_metadata or {}).get("index_columns", [])
-        columns = [
-            Column(cleaned(field.name), cells, types.is_dictionary(field.type), field.name in index_names)
-            for field, cells in zip(fields, _parquet_cells(path, content, file), strict=True)
-        ]
-        if any(len(column.cells) != n_rows for column in columns):
+        columns, spread = [], []
+        for field, cells in zip(fields, _parquet_cells(path, content, file), strict=True):
+            if cells.ndim == 1:
+                columns.append(
+                    Column(cleaned(field.name), cells, types.is_dictionary(field.type), field.name in index_names)
+                )
+            else:  # the length is in each name, so that a model takes no lists of another length
+                spread += [
+                    Column(f"{cleaned(field.name)} {at} of {len(cells.T)}", one) for at, one in enumerate(cells.T, 1)
+                ]
+        if any(len(column.cells) != n_rows for column in columns + spread):
             raise ValueError("its columns differ in length")
-    # pandas stores its index last, where the class is looked for.
-    columns.sort(key=lambda column: not column.names_rows)
+    # pandas stores its index last, where the class is looked for. No list holds the class either.
+    columns = sorted(spread + columns, key=lambda column: not column.names_rows)
     return Table(path, "parquet", columns, np.arange(1, n_rows + 1), decimal=".")
 
 
@@ -96,7 +105,9 @@ def _parquet_cells(path: Path, content: bytes, file: Any) -> Iterator[np.ndarray
     groups = [file.metadata.row_group(index) for index in range(file.num_row_groups)]
     require_within(path, sum(group.total_byte_size for group in groups))
     stored = [file.schema.column(index) for index in range(file.metadata.num_columns)]
-    n_bytes = file.metadata.num_rows * sum(_WIDTHS.get(one.physical_type, one.length) for one in stored)
+    counts = [sum(group.column(index).num_values for group in groups) for index in range(len(stored))]
+    require_size(path, file.metadata.num_rows, sum(counts) // max(file.metadata.num_rows, 1))
+    n_bytes = sum(count * _WIDTHS.get(one.physical_type, one.length) for count, one in zip(counts, stored, strict=True))
     require_within(path, n_bytes)
     texts = {index for index, one in enumerate(stored) if one.physical_type == "BYTE_ARRAY"}
     # pyarrow cannot keep these encodings as a dictionary, so they are unpacked and counted a few rows at a time.
@@ -105,6 +116,9 @@ def _parquet_cells(path: Path, content: bytes, file: Any) -> Iterator[np.ndarray
         BufferReader(content), read_dictionary=sorted(texts - deltas), arrow_extensions_enabled=False
     ).reader
     for index in range(len(stored)):
+        if stored[index].max_repetition_level:
+            yield _rows_of_lists(path, file.schema_arrow.names[index], reader.read_column(index).combine_chunks())
+            continue
         pieces = []
         size = _FEW_ROWS if index in deltas else max(file.metadata.num_rows, 1)
         for batch in reader.iter_batches(size, range(len(groups)), [index], use_threads=False):
@@ -124,6 +138,22 @@ def _parquet_cells(path: Path, content: bytes, file: Any) -> Iterator[np.ndarray
                 require_within(path, n_bytes)
             pieces.append(cells[codes])
         yield np.concatenate(pieces) if pieces else np.empty(0)
+
+
+def _rows_of_lists(path: Path, name: str, lists: Any) -> np.ndarray:
+    """Equally long lists of numbers, as embeddings are saved. One that is missing is a row of gaps."""
+    lists = getattr(lists, "storage", lists)
+    known = lists.drop_null()
+    if len(lengths := sorted(known.value_lengths().unique().to_pylist())) > 1:
+        raise InputError(
+            f"{path}, column {quoted(name)}: its lists hold from {lengths[0]} to {lengths[-1]} numbers. "
+            "Fill them up to one length with NaN, or remove the column."
+        )
+    require_size(path, len(lists), width := sum(lengths))
+    rows = np.full((len(lists), width), np.nan)
+    values = known.flatten().to_numpy(zero_copy_only=False)
+    rows[lists.is_valid().to_numpy(zero_copy_only=False)] = values.reshape(len(known), width)
+    return rows
 
 
 @contextmanager

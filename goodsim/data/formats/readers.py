@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from goodsim.data.formats.arff import read_arff
-from goodsim.data.formats.arrays import array_format
+from goodsim.data.formats.arrays import array_format, read_matrix_arrays
 from goodsim.data.formats.binary import read_parquet, read_workbook
 from goodsim.data.formats.content import decode, read_unpacked
 from goodsim.data.formats.delimited import read_delimited
@@ -13,7 +13,7 @@ from goodsim.data.formats.libsvm import read_libsvm
 from goodsim.data.formats.phylogenies import read_newick_file, read_nexus
 from goodsim.data.formats.recognition import text_format
 from goodsim.data.formats.sequences import read_fasta, read_fastq, read_lines
-from goodsim.data.formats.table import Table, folded, quoted
+from goodsim.data.formats.table import Table, are_unnamed, folded, quoted
 from goodsim.data.formats.ts import read_ts
 from goodsim.data.spec import Reading
 from goodsim.support.errors import InputError
@@ -37,10 +37,8 @@ def read_table(path: Path, reading: Reading | None = None, names: Iterable[str] 
     wanted = {folded(name) for name in names if not name.isdecimal()}
     content, packing = read_unpacked(path)
     if array_format(content):
-        raise InputError(
-            f"{path}: it holds arrays of NumPy or MATLAB. Save the table as CSV. If it is a matrix of similarities or "
-            "distances, set kind to matrix."
-        )
+        table = read_matrix_arrays(path, content, reading.sheet)
+        return replace(table, packing=packing, width=len(table.columns) if are_unnamed(table.columns) else None)
     notices: list[str] = []
     if reading.format == "xlsx" or content.startswith(b"PK\x03\x04"):
         table = read_workbook(path, content, wanted, reading.sheet, reading.header)

@@ -9,8 +9,9 @@ from sklearn.utils import get_tags
 from goodsim.data.kinds.base import Kind, Methods, first_item, is_row
 from goodsim.data.kinds.vectors import Vectors
 from goodsim.data.spec import KINDS
+from goodsim.support.validation import as_items
 
-__all__ = ["Kind", "Methods", "Vectors", "kind_for", "kind_named", "kind_of", "shipped_kinds"]
+__all__ = ["Kind", "Methods", "Vectors", "items_for", "kind_for", "kind_named", "kind_of", "shipped_kinds"]
 
 
 def kind_named(name: str) -> Kind:
@@ -43,6 +44,19 @@ def kind_for(similarity: Any, X: Any) -> Kind:
     takes = get_tags(similarity).input_tags if hasattr(similarity, "__sklearn_tags__") else None
     if takes and takes.three_d_array:
         return kind_named("series")
+    if takes and takes.string:
+        return _kind_of_items(similarity, X)
     has_tokens = is_row(first := first_item(X)) and any(isinstance(cell, str) for cell in first)
-    is_table = not (takes and takes.string) and not has_tokens and kind_named("vectors").recognises(X)
+    is_table = not has_tokens and kind_named("vectors").recognises(X)
     return kind_named("vectors" if is_table else "objects")
+
+
+def items_for(owner: Any, X: Any, *, fitting: bool = False) -> Any:
+    """X, checked for an estimator that takes strings, token lists or trees, and nothing else."""
+    return _kind_of_items(owner, X).check(owner, X, fitting=fitting)
+
+
+def _kind_of_items(owner: Any, X: Any) -> Kind:
+    """Rows are left as they are, since only their reader knows whether they hold tokens."""
+    first = first_item(as_items(owner, X))
+    return kind_named("objects") if first is None or is_row(first) else kind_of([first])

@@ -21,6 +21,7 @@ _OWN_COLUMNS = {
     "nexus": "item",
     "lines": "item",
     "ts": "series",
+    "relational": "series",
 }
 
 

@@ -1,7 +1,7 @@
 """A matrix of similarities or distances: a square one to learn from, and new items' rows against its columns."""
 
-import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, ClassVar
@@ -9,12 +9,15 @@ from typing import Any, ClassVar
 import numpy as np
 
 from goodsim.data.columns.encoding import Feature
-from goodsim.data.columns.numerals import holds_numbers, read_numbers
-from goodsim.data.formats.arrays import ARRAY_FORMATS, array_format, read_matrix_arrays, read_vector_arrays
-from goodsim.data.formats.content import read_unpacked
+from goodsim.data.columns.numerals import read_numbers
+from goodsim.data.formats.arrays import ARRAY_FORMATS, array_format, read_matrix_arrays
+from goodsim.data.formats.content import decode, read_unpacked
+from goodsim.data.formats.delimited import read_delimited
 from goodsim.data.formats.readers import read_table
-from goodsim.data.formats.table import Column, Table, are_unnamed, quoted, text_column
+from goodsim.data.formats.table import Column, Table, are_unnamed, folded, quoted
+from goodsim.data.formats.triangles import filled_up, read_phylip
 from goodsim.data.kinds.base import Kind, Methods, Training, WithTargets
+from goodsim.data.kinds.label_files import read_labels, row_names, target_among, unmatched
 from goodsim.data.kinds.layout import Layout, Offer, missing_marks
 from goodsim.data.kinds.vectors import Vectors
 from goodsim.data.spec import Dataset, Holds, Reading
@@ -108,23 +111,18 @@ class Matrix(Vectors):
         names = dataset.named_columns
         table = labels = _read_matrix_table(paths["file"], dataset.file, () if dataset.labels else names)
         if dataset.labels:
-            labels = _read_labels_table(paths["labels"], dataset.labels, table, names)
+            labels = read_labels(paths["labels"], dataset.labels, table, names)
         if table.weights is not None or labels.weights is not None:
             raise InputError(f"{table.path}: a matrix and its labels take no instance weights. Remove them.")
         left_out = [table.column(name).name for name in (*dataset.ignore, *(names if labels is table else ()))]
-        if dataset.target:
-            target = labels.column(dataset.target)
-        else:
-            spare = [one for one in labels.columns if one.name not in (dataset.split.groups, *left_out)]
-            if labels is table and len(spare) != len(table) + 1 + bool(row_names(table)):
-                raise InputError(
-                    f"{table.path}: it is not clear where the classes are. Set labels to their file, or target."
-                )
-            target = ([one for one in spare if not one.names_rows] or labels.columns)[-1]
-            left_out += [target.name] * (labels is table)
-            if len(labels.columns) > 1:
-                labels.notify(f"the targets are taken from {quoted(target.name)}. Set target to change that.")
-        layout = _layout(table, dataset, left_out)
+        spare = [one for one in table.columns if one.name not in left_out]
+        if labels is table and not dataset.target and len(spare) != len(table) + 1 + bool(row_names(table)):
+            raise InputError(
+                f"{table.path}: it is not clear where the classes are. Set labels to their file, or target."
+            )
+        target = target_among(labels, dataset, left_out)
+        layout = _layout(table, dataset, left_out + [target.name] * (labels is table))
+        table = _mirrored(table, _Details(**layout.details), layout.missing)
         # Labels may share a line, so the rows are followed by a column of their numbers.
         kept, y = with_targets(replace(labels, columns=[*labels.columns, Column("", np.arange(len(labels)))]), target)
         rows = kept.columns[-1].cells
@@ -146,6 +144,18 @@ def _read_matrix_table(path: Path, reading: Reading | None = None, names: Sequen
     content, packing = read_unpacked(path)
     if array_format(content):
         return replace(read_matrix_arrays(path, content, reading.sheet), packing=packing)
+    text = ""
+    with suppress(InputError):  # it may be a workbook
+        text = (
+            ""
+            if reading.format or content.startswith((b"PK", b"PAR1"))
+            else decode(path, content, reading.encoding, [])
+        )
+    if phylip := read_phylip(path, text):
+        return replace(phylip, packing=packing)
+    if filled := filled_up(text):
+        table = read_delimited(path, filled, set(map(folded, names)), reading.separator, reading.header)
+        return replace(table, decimal=reading.decimal, packing=packing)
     table = read_table(path, reading, names)
     if reading.header is not None:
         return table
@@ -156,60 +166,6 @@ def _read_matrix_table(path: Path, reading: Reading | None = None, names: Sequen
     if not names and [column.name for column in table.columns] == list(map(str, range(len(table) + 1))):
         return read_table(path, reading.model_copy(update={"header": False}))
     return table
-
-
-def _read_labels_table(path: Path, reading: Reading, matrix: Table, names: Collection[str]) -> Table:
-    """A row for each of the matrix's. If both files name their rows, those are matched."""
-    content, n = read_unpacked(path)[0], len(matrix)
-    if array_format(content):
-        return read_vector_arrays(path, content, n)
-    table = read_table(path, reading.model_copy(update={"format": reading.format or "lines", "header": False}))
-    if table.format == "lines" and len(table) == 1:  # as MATLAB writes a row
-        (line,) = table.columns[0].texts()
-        cells = re.split("[,;\t]" if re.search("[,;\t]", line) else " +", line)
-        table = replace(table, columns=[text_column("item", cells)], lines=np.repeat(table.lines, len(cells)))
-    else:
-        # The count tells whether there is a header, unless the first line comes again and so is a label.
-        first, *rest = table.columns[-1].texts()
-        header = len(table) > n and first not in rest if reading.header is None else reading.header
-        table = read_table(path, reading.model_copy(update={"header": header}), names)
-    if len(table) != n:
-        raise InputError(
-            f"{path}: it has {len(table)} labels, and {matrix.path} has {n} rows. Give one for each row, in their "
-            "order, with ? for an item that has none."
-        )
-    items = row_names(matrix)
-    if not items or len(table.columns) == 1:
-        return table
-    for column in table.columns:
-        places = {name: place for place, name in enumerate(column.texts())}
-        if len(places) == n and set(places) == set(items.texts()):
-            columns = [replace(one, names_rows=one is column) for one in table.columns]
-            return replace(table, columns=columns).only(np.array([places[name] for name in items.texts()]))
-    for column in table.columns:
-        if lost := _unmatched(items.texts(), column.texts()):
-            raise InputError(
-                f"{path}: it names the items in another order than {matrix.path}, and lacks {quoted(lost[0])}. "
-                "Give each item the same name in both files."
-            )
-    return table
-
-
-def _unmatched(rows: list[str], others: list[str]) -> list[str]:
-    """The rows' names that `others` lacks, if it has most of the rest in other places: then order is no guide."""
-    known = set(others)
-    is_count = any(names == list(map(str, range(len(names)))) for names in (rows, others))  # as pandas writes
-    if is_count or 2 * len(known.intersection(rows)) <= len(rows):
-        return []
-    has_moved = any(row != other for row, other in zip(rows, others, strict=True) if row in known)
-    return [row for row in rows if row not in known] if has_moved else []
-
-
-def row_names(table: Table) -> Column | None:
-    first, *others = table.columns
-    names_columns = {column.name for column in others} >= set(first.texts()) and not are_unnamed(table.columns)
-    is_text = not holds_numbers(first, ()) and len(set(first.texts())) == len(table)
-    return first if first.names_rows or is_text or (names_columns and len(others) >= len(table)) else None
 
 
 def _value_columns(table: Table, left_out: Collection[str]) -> list[Column]:
@@ -231,7 +187,7 @@ def _layout(table: Table, dataset: Dataset, left_out: Collection[str]) -> Layout
     if has_header and items and items.texts() != names and sorted(items.texts()) == sorted(names):
         names = items.texts()
         table.notify("its columns were put in the order of its rows, by their names.")
-    elif has_header and items and (lost := _unmatched(items.texts(), names)):
+    elif has_header and items and (lost := unmatched(items.texts(), names)):
         raise InputError(
             f"{table.path}: its columns are in another order than its rows, and none is named {quoted(lost[0])}. "
             "Give each item's row and column the same name."
@@ -244,20 +200,47 @@ def _layout(table: Table, dataset: Dataset, left_out: Collection[str]) -> Layout
     return Layout(features=[Feature(name="matrix")], missing=missing_marks(dataset), details=details.model_dump())
 
 
+def _columns(table: Table, details: _Details, places: Iterable[int]) -> list[Column]:
+    """Those of the training file's items at these places."""
+    if details.has_header and table.format not in ARRAY_FORMATS and not are_unnamed(table.columns):
+        return [table.named(details.names[index]) for index in places]
+    options = (_value_columns(table, ()), _value_columns(table, details.left_out))
+    if not (every := next((one for one in options if len(one) == len(details.names)), None)):
+        raise InputError(
+            f"{table.path}: it has {len(options[0])} columns. Give a row for each new item, with its "
+            f"{details.holds} to all {len(details.names)} items of the training file, in their order."
+        )
+    return [every[index] for index in places]
+
+
+def _mirrored(table: Table, details: _Details, missing: Collection[str]) -> Table:
+    """The training items' own table as numbers, with the other half filled in if it is a triangle."""
+    columns = _columns(table, details, range(len(table)))
+    values, are_distances = np.column_stack(read_numbers(table, columns, missing)), details.holds == "distances"
+    # Distinct items are not all at the distance 0, but they may all have the similarity 0.
+    is_blank = np.isnan(values) | (are_distances & (values == 0))
+    lower = np.tri(len(values), k=-1, dtype=bool)
+    halves = [half for half in (lower, lower.T) if is_blank[half].all()]
+    if len(halves) == 1 and (is_blank.diagonal().all() or not are_distances):
+        values = np.where(halves[0], values.T, values)
+        if np.isnan(values.diagonal()).all() and (are_distances or np.nanmax(values) <= 1):
+            np.fill_diagonal(values, 0 if are_distances else 1)
+        table.notify("it holds one triangle of the matrix, and the other was taken to be the same.")
+    cells = dict(zip(columns, values.T, strict=True))
+    return replace(table, columns=[replace(one, cells=cells.get(one, one.cells)) for one in table.columns])
+
+
 def _read(table: Table, details: _Details, missing: Collection[str]) -> Floats:
     """The columns that are used, with greater values for more alike items."""
-    if details.has_header and table.format not in ARRAY_FORMATS and not are_unnamed(table.columns):
-        columns = [table.named(details.names[index]) for index in details.used]
-    else:
-        options = (_value_columns(table, ()), _value_columns(table, details.left_out))
-        if not (every := next((one for one in options if len(one) == len(details.names)), None)):
-            raise InputError(
-                f"{table.path}: it has {len(options[0])} columns. Give a row for each new item, with its "
-                f"{details.holds} to all {len(details.names)} items of the training file, in their order."
-            )
-        columns = [every[index] for index in details.used]
+    items = row_names(table)
+    is_own = items.texts() == details.names if items and details.has_header else len(table) == len(details.names)
+    if is_own and (not details.has_header or all(map(table.find, details.names))):
+        table = _mirrored(table, details, missing)
+    columns = _columns(table, details, details.used)
     values = np.column_stack(read_numbers(table, columns, missing))
     if len(gaps := np.argwhere(np.isnan(values))):
         row, column = gaps[0]
-        raise InputError(f"{table.place(row, columns[column])}: the value is missing. Fill in the whole matrix.")
+        raise InputError(
+            f"{table.place(row, columns[column])}: the value is missing. Fill in the whole matrix, or a triangle."
+        )
     return _as_likeness(values, details.holds)

@@ -8,7 +8,7 @@ import numpy as np
 
 from goodsim.data.columns.roles import USED, features_of
 from goodsim.data.formats.table import Table
-from goodsim.data.kinds.base import Kind, Methods, first_item, is_row
+from goodsim.data.kinds.base import Kind, Methods, first_item, is_nested, is_row
 from goodsim.data.kinds.layout import Layout, Offer, missing_marks
 from goodsim.data.spec import Dataset
 from goodsim.support.arrays import Floats, Ints, dense
@@ -37,7 +37,7 @@ class Vectors(Kind):
     def recognises(self, X: Any) -> bool:
         """What has two dimensions is a table, and so is a plain list of equally long rows."""
         if (first := first_item(X)) is None:
-            return getattr(X, "ndim", None) != 3
+            return getattr(X, "ndim", None) != 3 and not is_nested(X)
         if not (isinstance(X, list | tuple) and is_row(first)) or is_row(next(iter(first))):
             return False
         return all(is_row(item) and len(item) == len(first) for item in X)

@@ -78,7 +78,7 @@ def test_arff_weights_are_read_and_a_row_of_none_is_left_out(tmp_path):
         (HEADER + "{0 1, 0 2}\n", "each index once"),
         (HEADER + "{2 1}\n", "from 0 to 1"),
         (HEADER + "{0 1\n", "brace is out of place"),
-        (HEADER.replace("numeric", "relational"), "line 2.*relational"),
+        (HEADER.replace("numeric", "relational"), "relational attribute of line 2 is no series"),
         (HEADER.replace("y}", "y"), "line 3.*left open"),
     ],
 )
