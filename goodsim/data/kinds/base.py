@@ -165,6 +165,14 @@ class Kind:
         """The table in a file, or None to leave that to the usual readers."""
         return None
 
+    def gathered(self, table: Table, dataset: Dataset) -> Table:
+        """A training table with one row for each example, if the file gives an example several."""
+        return table
+
+    def gathered_alike(self, table: Table, layout: Layout) -> Table:
+        """The same for a further table."""
+        return table
+
     def training(self, dataset: Dataset, paths: Mapping[str, Path], with_targets: WithTargets) -> Training | None:
         """None if they are one table with a column of targets."""
         return None
@@ -203,6 +211,11 @@ def first_item(X: Any) -> Any:
         return None
     telling = (item for item in X if isinstance(item, str | bytes) or not pd.api.types.is_scalar(item))
     return next((item for item in telling if not is_row(item) or len(item)), None)
+
+
+def is_nested(X: Any) -> bool:
+    """Whether X is a frame with a pandas Series in each cell, as sktime holds series."""
+    return isinstance(X, pd.DataFrame) and X.size > 0 and isinstance(X.iat[0, 0], pd.Series)
 
 
 def is_row(item: Any) -> bool:

@@ -4,23 +4,28 @@ import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import partial
 from typing import Any, ClassVar
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from goodsim.data.columns.features import Feature
 from goodsim.data.columns.numerals import holds_numbers, read_numbers
 from goodsim.data.formats.table import Column, Table, are_unnamed, listed, quoted
-from goodsim.data.kinds.base import Kind, Methods, first_item, is_row, median_length
+from goodsim.data.kinds.base import Kind, Methods, first_item, is_nested, is_row, median_length
 from goodsim.data.kinds.layout import CELLS_TO_JUDGE, Layout, Offer, missing_marks, own_items
+from goodsim.data.kinds.long_tables import TIME_WORDS, Gathered, Long, gather, long_in
 from goodsim.data.kinds.vectors import Vectors
 from goodsim.data.spec import Dataset
 from goodsim.support.arrays import Floats, Ints
 from goodsim.support.errors import InputError
 from goodsim.support.model import Strict
+from goodsim.support.validation import as_pandas
 
-_LAST_NUMBER = re.compile(r"\d+(?:\.\d+)?(?=\D*$)")
+_NUMBER = re.compile(r"\d+(?:\.\d+)?")
+_ENDS_IN_TIME = re.compile(rf"(?i)(?<![a-z])(?:{TIME_WORDS})[\W_]*$")
 _LARGEST = 1e100  # sums of squared differences must stay finite
 _NUMBERS = re.compile(r"[\[(]? *-?\d+\.\d+([eE][-+]?\d+)?([,; ]+-?\d+\.?\d*([eE][-+]?\d+)?){2,} *[\])]?")
 
@@ -31,6 +36,7 @@ class _Details(Strict):
     channels: list[list[str]] = []
     #: The training file's other columns.
     left_out: list[str] = []
+    long: Long | None = None
 
 
 class Series(Kind):
@@ -48,17 +54,20 @@ class Series(Kind):
     def recognises(self, X: Any) -> bool:
         """Three dimensions, or rows of floats. Rows of whole numbers are lists of tokens."""
         if not is_row(first := first_item(X)):
-            return getattr(X, "ndim", None) == 3
+            return getattr(X, "ndim", None) == 3 or is_nested(X) or isinstance(first, pd.DataFrame)
         if any(isinstance(value, str) for value in first):
             return False
         rows = (row for row in X if is_row(row) and len(row))
         return is_row(next(iter(first))) or any(np.asarray(row).dtype.kind == "f" for row in rows)
 
     def check(self, owner: Any, X: Any, *, fitting: bool = False, sparse: bool = False) -> Any:
-        return as_series(X)
+        series = as_series(X, getattr(owner, "n_channels_", None), fitting=fitting)
+        if fitting:
+            owner.n_channels_ = series[0].shape[1]
+        return series
 
     def validate(self, X: Any, dataset: Dataset) -> np.ndarray:
-        return as_series(X)
+        return as_series(X, fitting=True)
 
     def content(self, X: np.ndarray) -> bytes:
         return json.dumps([series.shape for series in X]).encode() + b"".join(series.tobytes() for series in X)
@@ -82,7 +91,11 @@ class Series(Kind):
     def layout(self, offer: Offer) -> Layout:
         """A column whose cells hold whole series, or a wide table with a column for each time point."""
         table, numeric = offer.table, offer.having("number", "counter", "empty")
-        if offer.chosen or len(numeric) < 2:
+        if isinstance(table, Gathered) and table.long:
+            name, details = table.long.channels[0], _Details(n_channels=len(table.long.channels), long=table.long)
+            if table.named(name) not in offer.columns:
+                raise InputError(f"{table.path}: its series have no targets. Add a column with one for each series.")
+        elif offer.chosen or len(numeric) < 2:
             column = offer.item_column([one for one in offer.columns if re.search(r"\d[,; ]+[-+.\d]", one.texts()[0])])
             name, left_out = column.name, [other.name for other in table.columns if other is not column]
             first = _parsed(table, column, 0, missing_marks(offer.dataset))
@@ -110,27 +123,36 @@ class Series(Kind):
 
     def spread_over(self, layout: Layout) -> list[str]:
         details = _Details(**layout.details)
+        if details.long:
+            return [details.long.series, details.long.time, *details.long.channels]
         return [*details.channels[0], *details.left_out] if details.channels else []
 
+    def gathered(self, table: Table, dataset: Dataset) -> Table:
+        long = None if own_items(table) else long_in(table, dataset)
+        return gather(table, long, missing_marks(dataset), dataset.ignore) if long else table
 
-def as_series(X: Any) -> np.ndarray:
-    """Check a list of 1-D or 2-D arrays, a table with one series a row, or an array (series, length, channels)."""
+    def gathered_alike(self, table: Table, layout: Layout) -> Table:
+        long = None if own_items(table) or isinstance(table, Gathered) else _Details(**layout.details).long
+        return gather(table, long, layout.missing, [column.name for column in table.columns]) if long else table
+
+
+def as_series(X: Any, n_channels: int | None = None, *, fitting: bool = False) -> np.ndarray:
+    """Check a list of 1-D or 2-D arrays, a table with one series a row, a 3-D array, or sktime's frames.
+
+    `n_channels` is that of the training series. NaN is padding at the ends, and is filled in elsewhere.
+    """
     if sparse.issparse(X):
         raise InputError("The series are a sparse matrix. Pass X.toarray().")
     if isinstance(X, str | bytes | Mapping) or not isinstance(X, Iterable) or getattr(X, "ndim", 1) == 0:
         raise InputError(f"The series are a single {type(X).__name__}. Give a list with an array for each series.")
-    if isinstance(X, np.ndarray) and X.ndim == 3 and X.shape[1] == 1 < X.shape[2]:
-        raise InputError(
-            f"The series have shape {X.shape}, which is one time point each. If the channels come before the "
-            "time points, as in aeon and sktime, pass X.transpose(0, 2, 1)."
-        )
-    if getattr(X, "ndim", 1) == 2:
-        X = np.asarray(X)
-        if X.size and X.shape[1] == 1 and np.ndim(X[0, 0]):  # a table whose one column holds whole series
-            X = X[:, 0]
-    series = np.fromiter((_checked(item, index) for index, item in enumerate(X)), dtype=object)
-    if not len(series):
+    items = _each_series(as_pandas(X))
+    if not (arrays := [_checked(item, index) for index, item in enumerate(items)]):
         raise InputError("There are no series. Give at least one.")
+    # Frames name their channels, and an array of objects is what this function returns.
+    is_settled = isinstance(items[0], pd.DataFrame) or (isinstance(X, np.ndarray) and X.ndim == 1)
+    if not is_settled and all(one.ndim == 2 for one in arrays) and _are_channels_first(arrays, n_channels, fitting):
+        arrays = [one.T for one in arrays]
+    series = np.fromiter((_usable(one.reshape(len(one), -1), index) for index, one in enumerate(arrays)), dtype=object)
     for index, one in enumerate(series):
         if one.shape[1] != series[0].shape[1]:
             raise InputError(
@@ -138,6 +160,37 @@ def as_series(X: Any) -> np.ndarray:
                 "Give all the same channels, with a row for each time point and a column for each channel."
             )
     return series
+
+
+def _each_series(X: Any) -> list[Any]:
+    if getattr(X, "ndim", 1) != 2:
+        return list(X)
+    # sktime's index of series and time points
+    if isinstance(X, pd.DataFrame) and X.index.nlevels == 2 and X.index.get_level_values(1).dtype.kind in "iufM":
+        frames = [frame.sort_index() for _, frame in X.groupby(level=0, sort=False)]
+        if len(X) > len(frames) * X.shape[1]:
+            return frames
+    cells = np.asarray(X)
+    if not cells.size or not np.ndim(cells[0, 0]):
+        return list(cells)
+    if cells.shape[1] == 1:  # its one column holds whole series
+        return list(cells[:, 0])
+    return [pd.DataFrame(dict(enumerate(map(pd.Series, row)))) for row in cells]
+
+
+def _are_channels_first(arrays: list[Floats], n_channels: int | None, fitting: bool) -> bool:
+    """As in aeon. All series have the same channels, but their lengths may differ."""
+    heights, widths = ({one.shape[axis] for one in arrays} for axis in (0, 1))
+    if not fitting:
+        return heights == {n_channels} != widths and min(widths) >= min(heights)
+    if len(heights) == 1 and (len(widths) > 1 or max(heights) == 1):
+        return True
+    if len(heights) == 1 and max(heights) < min(widths):
+        raise InputError(
+            f"The series have {max(heights)} time points and {min(widths)} channels. If the channels come first, as in "
+            "aeon and sktime, pass X.transpose(0, 2, 1), or [one.T for one in X]. If not, pass a list of data frames."
+        )
+    return False
 
 
 def _checked(item: Any, index: int) -> Floats:
@@ -155,40 +208,54 @@ def _checked(item: Any, index: int) -> Floats:
         raise InputError(f"Series {index} has shape {values.shape}. Give (length,) or (length, channels).")
     if not values.size:
         raise InputError(f"Series {index} is empty. Give it a time point, or leave it out.")
-    values = np.ascontiguousarray(values.reshape(len(values), -1))
-    if not np.abs(values).max() <= _LARGEST:
-        time, channel = np.argwhere(~(np.abs(values) <= _LARGEST))[0]
-        if np.isnan(values[time, channel]):
-            raise InputError(
-                f"Series {index} has a gap (NaN) at time point {time}. "
-                "Fill it in or drop that point. Lengths may differ, so no series needs padding."
-            )
+    return values
+
+
+def _usable(values: Floats, index: int) -> Floats:
+    if np.abs(values).max() <= _LARGEST:
+        return np.ascontiguousarray(values)
+    for time, channel in np.argwhere(np.abs(values) > _LARGEST)[:1]:
         raise InputError(
             f"Series {index} is {values[time, channel]:g} at time point {time}. Keep values within ±{_LARGEST:g}."
         )
-    return values
+    if np.isnan(values).all(axis=0).any():
+        raise InputError(f"Series {index}, or one of its channels, has no value. Leave it out.")
+    return _filled(_unpadded(values))
 
 
 def _details_of_columns(table: Table, numeric: list[Column]) -> _Details:
     """Names that differ by a number alone are one channel, such as x1, x2, ... beside y1, y2, ..."""
     names = [column.name for column in numeric]
-    if 2 * len(numbered := [name for name in names if _LAST_NUMBER.search(name)]) > len(names):
+    if 2 * len(numbered := [name for name in names if _NUMBER.search(name)]) > len(names):
         names = numbered = _without_strays(numbered)
     by_stem: dict[str, list[str]] = defaultdict(list)
+    place, is_named = _place_of_time(names)
     for name in names:
-        by_stem[_stem(name)].append(name)
+        by_stem[_stem(name, place)].append(name)
     channels = list(by_stem.values())
-    times = {tuple(_LAST_NUMBER.findall(name)[0] for name in one) for one in channels} if names == numbered else ()
+    times = {tuple(_NUMBER.findall(name)[place] for name in one) for one in channels} if names == numbered else ()
     are_words = all(re.search(r"[^\W\d_]", stem) for stem in by_stem)  # unlike the years of 2024-01 and 2025-01
-    if len(times) != 1 or (len(channels) > 1 and not (are_words and len(channels[0]) > len(channels))):
+    if len(times) != 1 or (len(channels) > 1 and not (are_words and (is_named or len(channels[0]) > len(channels)))):
         channels = [names]
-    elif "-0" not in _stem(names[0]):  # t1, t10, t2 are put in order, and t-2, t-1 are in it
-        channels = [sorted(one, key=lambda name: float(_LAST_NUMBER.findall(name)[0])) for one in channels]
+    elif "-0" not in _stem(names[0], place):  # t1, t10, t2 are put in order, and t-2, t-1 are in it
+        channels = [sorted(one, key=lambda name: float(_NUMBER.findall(name)[place])) for one in channels]
     spans = "; ".join(f"{quoted(one[0])} to {quoted(one[-1])}" for one in channels[:5])
     table.notify(f"each row is a series with {len(channels)} channel(s), in the columns {spans}.")
     taken = set(names)
     left_out = [column.name for column in table.columns if column.name not in taken]
     return _Details(n_channels=len(channels), channels=channels, left_out=left_out)
+
+
+def _place_of_time(names: list[str]) -> tuple[int, bool]:
+    """Which of a name's numbers is the time, from the end, and whether the names say so, as t0_ch1 and ch1_t0 do."""
+    numbers = list(map(_NUMBER.findall, names))
+    counts = {place: len({one[place] for one in numbers}) for place in range(-1, -1 - min(map(len, numbers)), -1)}
+    if len(varying := [place for place, count in counts.items() if count > 1]) < 2:
+        return (varying or [-1])[0], False
+    before = _NUMBER.split(names[0])[:-1]
+    if named := [place for place in varying if _ENDS_IN_TIME.search(before[place])]:
+        return named[0], len(named) == 1 and all(re.search("[a-zA-Z]", before[place]) for place in varying)
+    return max(varying, key=counts.__getitem__) if re.search("[a-zA-Z]", before[-1]) else -1, False
 
 
 def _without_strays(names: list[str]) -> list[str]:
@@ -287,7 +354,8 @@ def _continued(table: Table, names: list[str], details: _Details) -> list[Column
     if last < len(names) - 1:
         table.notify(f"the series end at {quoted(names[last])}, and those of the training file at {quoted(names[-1])}.")
         return columns
-    stem = _stem if details.n_channels > 1 else lambda name: re.sub(r"\d+", "0", name)
+    place = _place_of_time(names)[0]
+    stem = partial(_stem, place=place) if details.n_channels > 1 else partial(re.sub, r"\d+", "0")
     seen, later = {*details.left_out, *(one.name for one in columns)}, table.columns[table.columns.index(columns[-1]) :]
     return columns + [one for one in later if one.name not in seen and stem(one.name) == stem(names[-1])]
 
@@ -322,8 +390,10 @@ def _holds_classes(column: Column) -> bool:
     return True
 
 
-def _stem(name: str) -> str:
-    return _LAST_NUMBER.sub("0", name)
+def _stem(name: str, place: int = -1) -> str:
+    """The name with 0 for its number at this place."""
+    numbers = list(_NUMBER.finditer(name))
+    return f"{name[: numbers[place].start()]}0{name[numbers[place].end() :]}" if len(numbers) >= -place else name
 
 
 def _unpadded(series: Floats) -> Floats:
