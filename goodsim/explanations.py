@@ -10,6 +10,7 @@ from goodsim.data.formats.table import printable
 from goodsim.support.arrays import Floats
 from goodsim.support.model import Strict
 
+MOST_REASONS = 3
 NO_REASON = "no landmark speaks for it"
 COMMONEST = "the commonest training class"
 
@@ -27,6 +28,8 @@ class Prototype(Strict):
     n_covered: int | None = None
     # Of a piece: how common it is in its class and elsewhere.
     shares: tuple[float, float] | None = None
+    # Of a motif: the place of an earlier one that matches where it does.
+    goes_with: int | None = None
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,9 @@ class Legend:
     #: What each column was multiplied by on its way to the model. None if the columns were mixed.
     scales: Floats | None = None
     #: The most entries in a list.
-    top: int = 20
+    top: int = 10
+    #: A column's cells as the user wrote them, in the rows whose reasons are asked for.
+    cells: Callable[[str], Sequence[str]] = lambda name: ()
 
 
 class Explainable(Protocol):
@@ -79,6 +84,11 @@ def weighted_prototypes(coef: Floats, headings: list[str], rule: list[str], lege
             [*(f"{weight:+.4g}" for weight in weights[:, index]), *map(str, (one.label, one.place, one.content))]
         )
     yield from aligned(rows)
+
+
+def strongest(gains: Floats, count: int) -> list[int]:
+    """The places of the highest gains that are above 0, the highest first."""
+    return [k for k in np.argsort(-gains, kind="stable")[:count].tolist() if gains[k] > 0]
 
 
 def leaders(gains: Floats) -> list[int]:

@@ -32,9 +32,10 @@ def page(name):
 
 def form(line):
     """A line of output without what another processor's rounding can change: numbers, flags, winners and landmarks."""
-    if opening := re.match(r"(Best|Lead|Sure\?|  attends most to:|  nearest row:|Landmark) ", line):
-        return opening[1]
-    line = re.sub(r'(pass|fail),"?landmark \d+: .*', "a class and its landmark", line)
+    if opening := re.match(r"(Best|Lead|Sure\?|  \d+% of its effect:|  nearest row:|Landmark) ", line):
+        return re.sub(r"\d", "", opening[1])
+    line = re.sub(r"(pass|fail),for \1: .*", "a class and its reasons", line)
+    line = re.sub(r"^(length|weight|site) +[\d.]+ +\d+%$", "a column and its effect", line)
     return re.sub(r"[-+]?\d[\d.]*| \[.*?\]", "", line)
 
 
@@ -185,3 +186,7 @@ def test_the_string_and_tree_examples_learn_their_training_set(path):
     exec(re.search(r"(?s)```python\n(.*?)```", (ROOT / path).read_text(encoding="utf-8"))[1], names)
     predicted = names["model"].predict(names.get("words") or names["trees"]).tolist()
     assert predicted == names.get("languages", [0, 0, 0, 1, 1, 1])
+
+
+def test_the_page_on_explanations(follow):
+    assert follow("explanations")["values"].shape == (442, 10)

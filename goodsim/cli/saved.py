@@ -31,7 +31,7 @@ def predict(
     aligned: Aligned = False,
     probabilities: Annotated[bool, typer.Option("--probabilities", help="Add each class's probability.")] = False,
     interval: Annotated[bool, typer.Option("--interval", help="Add the ends of a regressor's interval.")] = False,
-    why: Annotated[bool, typer.Option("--why", help="Add what did most for each prediction, and FASTA ids.")] = False,
+    why: Annotated[bool, typer.Option("--why", help="Add each row's strongest reasons, and FASTA ids.")] = False,
 ) -> None:
     """Print CSV with a `prediction` for each row, in order. Columns are matched by name."""
     from goodsim.data.formats.accounts import blank_rows, read_as
@@ -57,7 +57,7 @@ def predict(
     columns = [*([one.name, *one.texts()] for one in kept), ["prediction", *labels.tolist()]]
     columns += explaining.probability_columns(loaded, X) if probabilities else []
     columns += explaining.interval_columns(loaded, labels) if interval else []
-    columns += [explaining.why_column(loaded, X)] if why else []
+    columns += [explaining.why_column(loaded, X, table)] if why else []
     guarded = cache(partial(as_text, is_label=True))
     shown = [[guarded(cell) if isinstance(cell, str) else cell for cell in cells] for cells in columns]
     if shown != columns:
@@ -78,7 +78,7 @@ def explain(
         list[Path] | None,
         typer.Argument(help="Files in which to find the row nearest to each learned landmark.", metavar="[DATA]..."),
     ] = None,
-    top: Annotated[int, typer.Option(min=1, help="The most landmarks and edit costs to show.")] = 20,
+    top: Annotated[int, typer.Option(min=1, help="The most columns, landmarks and edit costs to show.")] = 10,
     keep: Annotated[
         list[str] | None, typer.Option(help="Also show this column of DATA, such as the class. Repeatable.")
     ] = None,

@@ -260,16 +260,24 @@ class LandmarkModel(BaseEstimator):
         family, rows, portraits = self.fitted_, self._rows(X), self.describe()
         counts = np.bincount(family.leading(rows) + 1, minlength=len(portraits) + 1)[1:].tolist()
         shares = family.shares(rows, [self._side_of(y) == one.label for one in portraits])
+        texts, companions = family.texts(portraits, legend), family.companions(rows)
         return [
-            Prototype(speaks_for=str(one.label), weight=one.weight, attends_to=text, n_covered=count, shares=share)
-            for one, text, count, share in zip(portraits, family.texts(portraits, legend), counts, shares, strict=True)
+            Prototype(
+                speaks_for=str(one.label),
+                weight=one.weight,
+                attends_to=texts[j],
+                n_covered=counts[j],
+                shares=shares[j],
+                goes_with=companions.get(j),
+            )
+            for j, one in enumerate(portraits)
         ]
 
     def examples(self, X: Any, legend: Legend) -> list[tuple[int, str | None]]:
         return self.fitted_.examples(self._rows(X), X, legend)
 
     def reasons(self, X: Any, legend: Legend) -> list[str]:
-        return self.fitted_.reasons(self._rows(X), legend)
+        return self.fitted_.reasons(self._rows(X), legend, *self._sides())
 
     def _rules(self, prototypes: Sequence[Prototype]) -> Iterator[tuple[bool, str]]:
         function, (labels, _) = self.fitted_.function, self._sides()

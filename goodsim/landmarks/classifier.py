@@ -46,6 +46,7 @@ class Classifying(ClassifierMixin, LandmarkModel):
         if not legend.prototypes:
             yield f"No landmark tells the classes apart, so the model predicts {COMMONEST}."
             return
+        yield from self.fitted_.overview("the log odds", 1.0, legend.top)
         weights = [f"{one.weight:.3g}" for one in legend.prototypes]
         wording = Wording("class", "classes", "the log odds of its class", weights, self.classes_.tolist())
         yield from self.fitted_.explanation(wording, legend)
@@ -101,7 +102,8 @@ class LandmarkClassifier(Classifying):
         For other kinds, a list of pieces, each a `Motif`, `Subtree` or `Shapelet`, which prints readably.
     n_landmarks_ : their number: `n_landmarks`, or fewer if the rows or the useful pieces run out.
     family_, kind_ : the family that was fitted, and what X was taken for.
-    attention_ : for tables, landmarks × columns; how much each column counts in each similarity. Each row sums to 1.
+    mean_effects_, expected_value_ : for tables, each column's mean effect, and the start of `shapley_values`.
+    attention_ : for tables, landmarks × columns; each column's share in each landmark's effect. Each row sums to 1.
     coef_, intercept_ : `decision_function` is `similarities(X) @ coef_.T + intercept_`.
     convergence_ : the problem is not convex, so its gap is NaN, and `converged` says that the objective is finite and
         had levelled off: its last five steps gained at most 1%. If it is False, raise `max_iter`.
@@ -187,7 +189,7 @@ class LandmarkClassifierCV(Classifying):
     cv_results_ : lists of the parameters tried, and of their "brier" loss on the held-out rows. Each size and sharpness
         is there with its best pull, and each number of pieces with its best ridge.
     taught_ : whether the model is the teacher's pupil.
-    landmarks_, n_landmarks_, family_, kind_, attention_, coef_, intercept_, convergence_ : as in `LandmarkClassifier`.
+    landmarks_, n_landmarks_, family_, kind_, coef_, intercept_, and the rest : as in `LandmarkClassifier`.
 
     Examples
     --------

@@ -58,7 +58,7 @@ class Problem:
 
 @dataclass(frozen=True)
 class Attention:
-    """A column (its name in a data frame, else its number), the landmark's value there, and its share of attention."""
+    """A column (its name in a data frame, else its number), the landmark's value there, and its share of the effect."""
 
     column: Any
     value: Any
@@ -74,7 +74,7 @@ class Portrait:
     label : the class whose score it raises most. In a regressor, "higher" or "lower".
     weight : the log odds that it adds to that class, against the others' mean, for a row that matches it exactly.
         In a regressor, how far it moves that row's prediction.
-    columns : the columns that it attends to most, the first first. A piece has none.
+    columns : the columns with the largest shares in its effect, the largest first. A piece has none.
     covers : the rows whose predicted class gains more from this landmark than from any other.
     nearest : the row most similar to it.
     """
@@ -173,6 +173,10 @@ class Family:
         """The landmarks in lines of text. There is at least one."""
         raise NotImplementedError
 
+    def overview(self, score: str, unit: float, top: int) -> Iterator[str]:
+        """What comes before the landmarks. `unit` is that of a weight, in the `score`."""
+        yield from ()
+
     def texts(self, portraits: list[Portrait], legend: Legend) -> list[str]:
         """Each landmark in a few words."""
         return list(map(str, self.landmarks))
@@ -184,7 +188,12 @@ class Family:
         """For landmarks that a row holds or lacks: how common each is on its own side, and elsewhere."""
         return [None] * len(is_own)
 
-    def reasons(self, rows: np.ndarray, legend: Legend) -> list[str]:
+    def companions(self, rows: np.ndarray) -> dict[int, int]:
+        """For each landmark that matches where an earlier one does, that one."""
+        return {}
+
+    def reasons(self, rows: np.ndarray, legend: Legend, labels: list[Any], unit: float) -> list[str]:
+        """`labels` are those of the columns of `pushes`, and `unit` is that of a weight."""
         names = [f"landmark {number}: {one.attends_to}" for number, one in enumerate(legend.prototypes, 1)]
         return [NO_REASON if leader < 0 else names[leader] for leader in self.leading(rows)]
 
@@ -224,6 +233,10 @@ class Family:
     def leanings(self, rows: np.ndarray) -> Ints:
         """Each row's predicted class, as a column of `pushes`."""
         return _by_side(self.function.scores(rows)).argmax(axis=1)
+
+    def toward(self, side: int, unit: float) -> Floats:
+        """The weights in which a row's reasons are given: for its predicted class, or for a higher number."""
+        return unit * self.pushes()[:, side if len(self.function.bias) > 1 else 0]
 
     def leading(self, rows: np.ndarray) -> Ints:
         blocks, pushes = (rows[block] for block in row_blocks(len(rows), len(self.function.weights))), self.pushes().T

@@ -5,12 +5,14 @@ from typing import Any
 
 import numpy as np
 
+from goodsim.explanations import MOST_REASONS, NO_REASON, Legend, strongest
 from goodsim.landmarks.family import Family
 from goodsim.landmarks.pieces.strands import is_dna
 from goodsim.landmarks.pieces.training import SORTS, searched_rows
 from goodsim.landmarks.search import Candidate
 from goodsim.support.arrays import Bools, Floats, Ints
 from goodsim.support.errors import InputError
+from goodsim.support.figures import signed
 
 
 class ItemFamily(Family):
@@ -40,6 +42,25 @@ class ItemFamily(Family):
 
     def sample(self, rows: np.ndarray, rng: np.random.Generator) -> Ints:
         return searched_rows(rows, self.kind, rng)
+
+    def matched(self, landmark: int, item: Any, similarity: float) -> str:
+        """How an item resembles a landmark."""
+        return f"similarity {similarity:.2f}"
+
+    def reasons(self, rows: np.ndarray, legend: Legend, labels: list[Any], unit: float) -> list[str]:
+        """The landmarks that do most for a row's side. If none does, the first that it lacks of another."""
+        names = [f"landmark {number} ({one.attends_to})" for number, one in enumerate(legend.prototypes, 1)]
+        pushes, found = self.pushes().T, []
+        weights = [self.toward(side, unit) for side in range(len(pushes))]
+        for item, similarities, side in zip(rows, self.function.similarities(rows), self.leanings(rows), strict=True):
+            if first := strongest(similarities * pushes[side], MOST_REASONS):
+                terms = similarities * weights[side]
+                texts = (f"{names[j]}: {self.matched(j, item, similarities[j])} ({signed(terms[j])})" for j in first)
+                found.append("; ".join(texts))
+            else:
+                lacking = np.flatnonzero((similarities == 0) & (pushes[side] < 0))
+                found.append(f"{NO_REASON}, and it lacks {names[lacking[0]]}" if len(lacking) else NO_REASON)
+        return found
 
 
 @dataclass(frozen=True)

@@ -38,6 +38,7 @@ class Regressing(RegressorMixin, LandmarkModel):
         if not legend.prototypes:
             yield f"No landmark lowers the error, so the model predicts {start} for every row."
             return
+        yield from self.fitted_.overview("the prediction", self.target_scale_, legend.top)
         yield f'A prediction is {start} + Σ weight × similarity. Its side is "higher" or "lower" than the mean.'
         weights = [f"{weight:+.4g}" for weight in self.coef_]
         yield from self.fitted_.explanation(Wording("side", "sides", "the prediction", weights), legend)
@@ -87,7 +88,7 @@ class LandmarkRegressor(Regressing):
     coef_, intercept_ : `predict` is `similarities(X) @ coef_ + intercept_`, in the units of y. Far from all landmarks
         it tends to `intercept_`, so the model does not carry a trend beyond the data.
     target_mean_, target_scale_ : the mean and standard deviation of y, by which it is standardised for the fit.
-    landmarks_, n_landmarks_, family_, kind_, attention_, convergence_ : as in `LandmarkClassifier`.
+    landmarks_, n_landmarks_, family_, kind_, mean_effects_, expected_value_, and the rest : as in `LandmarkClassifier`.
 
     Examples
     --------
@@ -159,7 +160,7 @@ class LandmarkRegressorCV(Regressing):
     ----------
     best_params_ : the chosen parameters, for a `LandmarkRegressor`.
     cv_results_ : lists of the parameters tried, and of their "rmse" on the held-out rows, in the units of y.
-    landmarks_, n_landmarks_, family_, kind_, attention_, coef_, intercept_, convergence_ : as in `LandmarkRegressor`.
+    landmarks_, n_landmarks_, family_, kind_, coef_, intercept_, and the rest : as in `LandmarkRegressor`.
 
     Examples
     --------

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -126,12 +126,14 @@ def interval_columns(model: Model, predicted: np.ndarray) -> list[list[Any]]:
     return [["low", *low.tolist()], ["high", *high.tolist()]]
 
 
-def why_column(model: Model, X: np.ndarray) -> list[str]:
+def why_column(model: Model, X: np.ndarray, table: Table) -> list[str]:
     if model.summary.classifier == PLAIN:
         role = model.summary.task.role
         raise InputError(f"--why: a plain {role} gives no reasons. Fit a model with --classifier linear.")
-    legend = legend_of(model)
-    reasons = [reason for rows in model.blocks(X) for reason in model.classifier.reasons(rows, legend)]
+    legend = replace(legend_of(model), cells=cache(lambda name: table.named(name).texts()))
+    # Landmarks need little memory for a row, and those of earlier releases set it against all the others.
+    blocks = [model.mapped(X)] if model.summary.classifier == "landmarks" else model.blocks(X)
+    reasons = [reason for rows in blocks for reason in model.classifier.reasons(rows, legend)]
     if model.summary.threshold:  # a classifier's reasons are for its own answer
         own = np.concatenate([model.classifier.predict(rows) for rows in model.blocks(X)])
         for row in np.flatnonzero(own != model.predict(X)):

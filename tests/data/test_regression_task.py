@@ -59,7 +59,7 @@ def printed(*arguments):
 @pytest.mark.parametrize(
     ("file", "flags", "explained"),
     [
-        ("t.csv", [], "attends most to: a near"),
+        ("t.csv", [], "of its effect: a near"),
         ("t.csv", ["--classifier", "linear"], "weightiest of"),
         ("t.csv", ["--classifier", "knn"], "the mean of the 3 most similar"),
         ("t.csv", ["--method", "kernel-ridge"], "a plain regressor"),

@@ -55,20 +55,24 @@ def test_the_test_file_is_scored_and_further_columns_leave_the_predictions_as_th
     pd.testing.assert_frame_equal(full[plain.columns], plain)
     np.testing.assert_allclose(full["probability_sick"] + full["probability_well"], 1, atol=1e-5)
     assert ((full["probability_sick"] > 0.5) == (full["prediction"] == "sick")).all()
-    for reason, label in zip(full["why"], full["prediction"], strict=True):
-        if number := re.match(r"landmark (\d+)", reason):
-            assert summary.prototypes[int(number[1]) - 1].speaks_for == label
-    assert full["why"].str.startswith("landmark").mean() > 0.3
+    model, new = load_model("m.model"), pd.read_csv("new.csv", dtype=str, keep_default_na=False)
+    values = model.classifier.shapley_values(model.schema.encode(model.read("new.csv")))
+    for row, (reason, label) in enumerate(zip(full["why"], full["prediction"], strict=True)):
+        assert reason.startswith(f"for {label}: ")
+        name, cell, share = re.search(r": (\w+)(?:=(\S+)| is missing) \((\S+)\)", reason).groups("")
+        k = np.abs(values[row]).argmax()
+        assert (name, cell) == (model.schema.names[k], new[name][row])
+        assert float(share) == pytest.approx(values[row, k] * (1 if label == "well" else -1), rel=0.01)
 
 
 def test_explain_shows_the_planted_rule_in_the_users_units_and_real_rows():
     assert "nearest row" not in call("explain", "m.model").out
     out = call("explain", "m.model", "new.csv", "--keep", "outcome").out
-    attended = re.search(r'speaks for "sick".*\n  attends most to: (.*)', out)[1]
+    attended = re.search(r'speaks for "sick".*\n  \d+% of its effect: (.*)', out)[1]
     assert re.search("ward is (north|not south)", attended)
     assert float(re.search(r"dose near ([-\d.e+]+)", attended)[1]) > 400
     nearest = re.findall(r"nearest row: new.csv, line (\d+), outcome=(\w+): dose=([\d.]+)", out)
-    assert len(nearest) == out.count("attends most to")
+    assert len(nearest) == out.count("of its effect")
     for line, label, dose in nearest:
         assert patients(1, 80).loc[int(line) - 2, ["dose", "outcome"]].tolist() == [float(dose), label]
 

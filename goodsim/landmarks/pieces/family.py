@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from goodsim.edit.trees import Tree
-from goodsim.explanations import NO_REASON, Legend, Prototype, aligned
+from goodsim.explanations import Legend, Prototype, aligned
 from goodsim.landmarks.family import Problem, Wording
 from goodsim.landmarks.items import ItemFamily
 from goodsim.landmarks.pieces.motifs import Motif, written
@@ -19,9 +19,11 @@ from goodsim.landmarks.pieces.training import SORTS, PieceSettings, train_pieces
 from goodsim.landmarks.pieces.tuning import search_pieces
 from goodsim.landmarks.progress import Progress
 from goodsim.landmarks.search import Folds, Offer
-from goodsim.support.arrays import Bools
+from goodsim.support.arrays import Bools, shuffled
 
-_MOST_REASONS, _MOST_CHARACTERS = 3, 60
+_MOST_CHARACTERS = 60
+#: The sample in which the places of motifs are compared.
+_FEWEST_ROWS, _MOST_ROWS, _MOST_SYMBOLS = 10, 100, 30_000
 
 
 class PieceFamily(ItemFamily):
@@ -62,26 +64,39 @@ class PieceFamily(ItemFamily):
         yield f"A perfect match adds the weight to {wording.score}, and a rough one adds less. A weight corrects"
         yield f"the others, so a piece may speak for a {side} in which it is rarer."
         yield SORTS[self.kind].notation
+        if any(one.goes_with is not None for one in shown):
+            yield "An indented motif mostly matches the same places as the one that heads it, and corrects it."
         counted = [f"in {side}", "in others"] * bool(shown[0].shares)
         rows = [["landmark", side, "weight", *counted, "piece", *["example"] * bool(shown[0].place)]]
-        for j, one in enumerate(shown):
+        heads = [j if one.goes_with is None else one.goes_with for j, one in enumerate(shown)]
+        for j, one in sorted(enumerate(shown), key=lambda pair: heads[pair[0]]):
+            number = f"{'  ' * (heads[j] != j)}{j + 1}"
             shares = [f"{share:.0%}" for share in one.shares or ()]
             example = [f"{one.place}: {one.content}" if one.content else "none in the file"] * bool(one.place)
-            rows.append([str(j + 1), str(one.speaks_for), wording.weights[j], *shares, str(one.attends_to), *example])
+            rows.append([number, str(one.speaks_for), wording.weights[j], *shares, str(one.attends_to), *example])
         yield from aligned(rows)
 
-    def reasons(self, rows: np.ndarray, legend: Legend) -> list[str]:
-        """The pieces that do most for a row's class. If none does, the first piece that it lacks of another."""
-        pieces, weights, found = self.landmarks, self.pushes().T[self.leanings(rows)], []
-        names = [f"landmark {number} ({piece})" for number, piece in enumerate(pieces, 1)]
-        for item, similarities, own in zip(rows, self.function.similarities(rows), weights, strict=True):
-            gains = similarities * own
-            if leaders := [j for j in np.argsort(-gains, kind="stable")[:_MOST_REASONS] if gains[j] > 0]:
-                found.append("; ".join(f"{names[j]}: {place_of(pieces[j].locate(item))}" for j in leaders))
-            else:
-                lacking = np.flatnonzero((similarities == 0) & (own < 0))
-                found.append(f"{NO_REASON}, and it lacks {names[lacking[0]]}" if len(lacking) else NO_REASON)
+    def companions(self, rows: np.ndarray) -> dict[int, int]:
+        """Over half of such a motif's matches, weighed by similarity, overlap one of the earlier motif by half."""
+        if self.kind != "strings":
+            return {}
+        count = np.clip(_MOST_SYMBOLS // np.mean([len(row) + 1 for row in rows]), _FEWEST_ROWS, _MOST_ROWS)
+        rows, found = rows[shuffled(len(rows), 0)[: int(count)]], dict[int, int]()
+        similarities, spans = self.function.similarities(rows).T, np.zeros((2, len(self.landmarks), len(rows)))
+        for row, matches in enumerate(self.matches(rows)):
+            for j, match in matches.items():
+                spans[:, j, row] = match.start, match.end
+        (starts, ends), lengths = spans, spans[1] - spans[0]
+        for j, own in enumerate(similarities):
+            overlaps = np.minimum(ends, ends[j]) - np.maximum(starts, starts[j])
+            shared = ((overlaps > 0) & (2 * overlaps >= np.minimum(lengths, lengths[j]))) @ own
+            earlier = [k for k in range(j) if k not in found and 2 * shared[k] > own.sum()]
+            if earlier and np.count_nonzero(own) > 2:
+                found[j] = earlier[0]
         return found
+
+    def matched(self, landmark: int, item: Any, similarity: float) -> str:
+        return place_of(self.landmarks[landmark].locate(item))
 
     def examples(self, rows: np.ndarray, X: np.ndarray, legend: Legend) -> list[tuple[int, str | None]]:
         """Of the rows that hold a piece, those that get the class it speaks for come first."""

@@ -124,6 +124,14 @@ class BothFamily(SelfTuning):
     def matches(self, rows: np.ndarray) -> list[dict[int, Any]]:
         return self.pieces.matches(rows)
 
+    def companions(self, rows: np.ndarray) -> dict[int, int]:
+        return self.pieces.companions(rows)
+
+    def matched(self, landmark: int, item: Any, similarity: float) -> str:
+        return (self.pieces if landmark < len(self.pieces.landmarks) else self.whole).matched(
+            landmark, item, similarity
+        )
+
     def probes(self, count: int) -> np.ndarray:
         return np.concatenate([self.pieces.probes(count // 2), self.whole.probes(count // 2)])
 

@@ -12,11 +12,11 @@ from goodsim.data.columns.encoding import ColumnEncoder
 from goodsim.data.columns.features import Feature
 from goodsim.data.columns.frames import columns_for
 from goodsim.data.formats.table import printable
-from goodsim.explanations import Legend
+from goodsim.explanations import Legend, strongest
 from goodsim.landmarks.family import Attention, Portrait, Problem, Wording
 from goodsim.landmarks.progress import Progress, between
 from goodsim.landmarks.search import Folds, Offer, best_of, choose_size
-from goodsim.landmarks.tables import TableFamily
+from goodsim.landmarks.tables import N_NAMED, TableFamily
 from goodsim.landmarks.wide import teacher
 from goodsim.landmarks.wide.bumps import Bumps
 from goodsim.landmarks.wide.graph import similarities
@@ -97,7 +97,7 @@ class WideFamily(TableFamily):
     def main_columns(self, count: int) -> list[list[Attention]]:
         found = []
         for shares, values in zip(self.attention, self.landmarks.tolist(), strict=True):
-            first = [k for k in np.argsort(-shares, kind="stable")[:count] if shares[k] > 0]
+            first = strongest(shares, count)
             found.append([Attention(self.columns.names[k], values[k], float(shares[k])) for k in first])
         return found
 
@@ -115,13 +115,18 @@ class WideFamily(TableFamily):
 
     def explanation(self, wording: Wording, legend: Legend) -> Iterator[str]:
         shown = sorted(enumerate(legend.prototypes), key=lambda pair: -(pair[1].n_covered or 0))[: legend.top]
-        yield f"The {len(shown)} of {len(legend.prototypes)} landmarks that cover the most training rows."
+        which = "come first" if shown[0][1].n_covered is None else "cover the most training rows"
+        yield f"The {len(shown)} of {len(legend.prototypes)} landmarks that {which}."
         yield f"A landmark adds its weight to {wording.score}, in so far as a row resembles it. It covers the rows"
         yield f"whose predicted {wording.side} it helps most. It is a learned point, and may lie beyond the data."
+        yield ""
+        places = self._places()
         for j, one in shown:
             covers = f", covers {one.n_covered} row{'s' * (one.n_covered != 1)}" * (one.n_covered is not None)
-            yield ""
             yield printable(f'Landmark {j + 1} speaks for "{one.speaks_for}": weight {wording.weights[j]}{covers}')
-            yield printable(f"  attends most to: {one.attends_to}")
+            if self.knows_effects and (first := strongest(self.attention[j], N_NAMED)):
+                phrases = self.columns.phrases(places[j])
+                named = ", ".join(phrases[self.columns.names[k]] for k in first)
+                yield printable(f"  {self.attention[j, first].sum():.0%} of its effect: {named}")
             if one.place:
                 yield printable(f"  nearest row: {one.place}: {one.content}")
