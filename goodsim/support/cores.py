@@ -9,7 +9,8 @@ from typing import TypeVar
 
 from joblib import effective_n_jobs
 
-Item, Result = TypeVar("Item"), TypeVar("Result")
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 #: The threads beside the caller's, and a signal that their work is no longer wanted. They do not see it themselves.
 _spare: ContextVar[tuple[ThreadPoolExecutor, Event] | None] = ContextVar("spare", default=None)
 
