@@ -38,6 +38,7 @@ BENCHMARKS = {
     "default-cores": "default:two_cores",
     "default-tenfold": "default:tenfold",
     "default-million": "default:million",
+    "explanations": "explanations:against_catboost",
 }
 _THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "RAYON_NUM_THREADS")
 _HERE = Path(__file__).parent
