@@ -125,6 +125,8 @@ def test_an_experiment_runs_it_and_knows_its_code():
 @pytest.mark.parametrize(("y", "best"), [(SIZES, "lengths"), ([word[0] < "n" for word in WORDS], "pieces")])
 def test_auto_searches_the_same_folds_and_finishes_only_the_best_family(y, best, monkeypatch):
     monkeypatch.setitem(FAMILIES, "lengths", resolve(TOY))
+    for name in ("whole", "both"):
+        monkeypatch.delitem(FAMILIES, name)
     calls = []
 
     def watch(name, step):

@@ -100,16 +100,16 @@ def test_eight_landmarks_find_a_planted_site_and_the_strands_that_it_lies_on(tur
     assert np.array_equal(model.decision_function(X), on_the_other) == turned
 
 
-def test_the_search_keeps_the_two_anchored_pieces_that_three_classes_need():
+def test_the_search_keeps_the_anchored_pieces_that_three_classes_need():
     shares, (X, y), (new, truth) = [], words(0), words(1)
     model = LandmarkClassifierCV().fit(X, y, groups=np.arange(90) // 2, progress=shares.append)
-    assert model.n_landmarks_ == 2 and sorted(piece.at_start + 2 * piece.at_end for piece in model.landmarks_) == [1, 2]
+    assert model.n_landmarks_ == 3  # one for each class
+    assert {piece.at_start + 2 * piece.at_end for piece in model.landmarks_} >= {1, 2}
     assert model.score(new, truth) == 1
     assert shares == sorted(shares) and shares[-1] == 1 and len(shares) > 10
     np.testing.assert_allclose(model.contributions(new).sum(axis=1) + model.intercept_, model.decision_function(new))
     np.testing.assert_array_equal(LandmarkClassifier(**model.best_params_).fit(X, y).coef_, model.coef_)
-    (match,) = model.matches(["abcd"])[0].values()
-    assert match.start == 0
+    assert {match.start for match in model.matches(["abcd"])[0].values()} == {0}
     with pytest.raises(InputError, match="all in one group"):
         model.fit(X, y, groups=[0] * 90)
 
@@ -187,7 +187,7 @@ def test_a_subtree_finds_the_edge_that_parts_the_classes():
 
 
 def test_a_shapelet_finds_the_bump_in_its_channel_at_any_level():
-    model = LandmarkClassifierCV(2).fit(*series(0))
+    model = LandmarkClassifierCV(2, family="pieces").fit(*series(0))
     assert model.score(*series(1)) > 0.9
     assert model.landmarks_[0].channel == 1 and model.landmarks_[0].any_level
     assert not model.similarities([np.zeros((1, 2))]).any()

@@ -18,7 +18,7 @@ from goodsim.landmarks.whole.ridge import Ridge
 from goodsim.landmarks.whole.tuning import PICKING, WholeCandidate, candidates, search_whole
 from goodsim.support.errors import InputError
 
-_MOST_CHARACTERS = 70
+_MOST_CHARACTERS, _CONSTANT = 70, 1e-14
 
 
 class SelfTuning(ItemFamily):
@@ -50,11 +50,13 @@ class WholeFamily(SelfTuning):
         rows = np.sort(rng.permutation(len(problem.rows))[:MOST_ROWS])
         ridge = Ridge(choice.likeness.between(problem.rows[rows], items), problem.targets[rows], problem.goal)
         chosen = ridge.best(choice.settings.n_landmarks, PICKING)
+        chosen = chosen[ridge.gram.diagonal()[chosen] > _CONSTANT]  # the others would be stored for nothing
         weights, bias = ridge.solve(chosen, choice.settings.ridge)
+        bias = choice.gain * bias if len(chosen) else problem.goal.bias(ridge.level)
         order = np.argsort(-np.abs(weights).max(axis=1), kind="stable")
         # Copies, since a series may be a view of the user's array.
         kept = np.fromiter(map(copy, items[chosen[order]]), dtype=object)
-        self.function = WholeItems(kept, choice.likeness, choice.gain * weights[order], choice.gain * bias)
+        self.function = WholeItems(kept, choice.likeness, choice.gain * weights[order], bias)
         return {"n_landmarks": choice.settings.n_landmarks}
 
     @property

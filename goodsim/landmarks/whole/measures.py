@@ -63,8 +63,7 @@ class Grams:
     longest: int
 
     def distances(self, items: np.ndarray, landmarks: np.ndarray) -> Floats:
-        sequences = ([getattr(one, "labels", one) for one in some] for some in (items, landmarks))  # trees in postorder
-        corpus, rows, columns = _together(*sequences)
+        corpus, rows, columns = _together(list(map(in_order, items)), list(map(in_order, landmarks)))
         text = np.insert(corpus.symbols, np.repeat(corpus.starts, 2)[1:-1], 0)
         owners, places = np.repeat(np.arange(len(corpus)), corpus.lengths + 2), np.arange(len(text))
         ends, runs, blocks = np.cumsum(corpus.lengths + 2), np.zeros(len(text), np.int64), []
@@ -100,6 +99,11 @@ class Warped:
     def __str__(self) -> str:
         name = f"time warping within {self.window:.0%}" if self.window else "Euclidean distance"
         return name + " of the slopes" * self.of_slopes
+
+
+def in_order(item: Any) -> Any:
+    """Its symbols or time points, or a tree's labels in postorder."""
+    return item.labels if isinstance(item, Tree) else item
 
 
 def _together(items: Collection[Any], landmarks: Collection[Any]) -> tuple[Corpus, np.ndarray, np.ndarray]:

@@ -4,8 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from goodsim.landmarks.whole.measures import Measure
+from goodsim.landmarks.whole.measures import Measure, in_order
 from goodsim.support.arrays import Floats, row_blocks
+
+#: The symbols or time points that are compared at once, and how many a shorter item counts for.
+_AT_ONCE, _SHORTEST = 2_000_000, 500
 
 
 @dataclass(frozen=True)
@@ -17,8 +20,9 @@ class Likeness:
 
     def between(self, items: np.ndarray, landmarks: np.ndarray) -> Floats:
         found = np.zeros((len(items), len(landmarks)), np.float32)
+        length = max(_SHORTEST, sum(len(in_order(item)) for item in items) // len(items))
         for measure, reach in zip(self.measures, self.reaches, strict=True):
-            for block in row_blocks(*found.shape) if len(landmarks) else ():
+            for block in row_blocks(len(items), length, _AT_ONCE) if len(landmarks) else ():
                 found[block] += bell(measure.distances(items[block], landmarks), reach) / len(self.measures)
         return found
 
