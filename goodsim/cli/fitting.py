@@ -17,7 +17,7 @@ def fit(
     out: Annotated[Path, typer.Option(help="The model file to write.")],
     method: Annotated[
         str | None,
-        typer.Option(help="A name, or file.py:Name. By default, landmarks; on trees gesl, and on series dtw."),
+        typer.Option(help="A name, or file.py:Name. By default, landmarks."),
     ] = None,
     classifier: Annotated[
         str | None, typer.Option(help="Over a similarity (sllc, unless named): linear (sparse, on prototypes) or knn.")

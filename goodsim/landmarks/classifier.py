@@ -75,7 +75,7 @@ class LandmarkClassifier(Classifying):
     """A softmax over Gaussian similarities to a few landmarks, whose places and widths are learned with the weights.
 
     X is a table as it comes: unscaled numbers, gaps, and in a data frame also categories, text and booleans.
-    Or X holds strings, token lists, trees or series. The landmarks are then pieces of those, chosen greedily.
+    Or X holds strings, token lists, trees or series. The landmarks are then pieces of those, or whole ones.
     `LandmarkClassifierCV` chooses the parameters, and is usually the better choice.
 
     Parameters
@@ -86,8 +86,9 @@ class LandmarkClassifier(Classifying):
     ridge : the penalty on the weights, as a multiple of `pull`. For pieces it is a multiple of 100, and `sharpness`,
         `pull` and `max_iter` play no part.
     max_iter : the most L-BFGS steps at the final `pull`. A few steps at each of some larger pulls come first.
-    family : the sort of landmark: "wide" or "short" for tables, "pieces" for the other kinds, or the import string of
-        a `Family` of your own. "auto" is "wide" for tables. Of the above, short landmarks take only `n_landmarks`.
+    family : the sort of landmark: "wide" or "short" for tables, "pieces", "whole" or "both" for the other kinds, or
+        the import string of a `Family` of your own. "auto" is "wide" or "pieces". Of the above, "short", "whole" and
+        "both" take only `n_landmarks`. The last two choose a similarity on held-out rows, and keep training rows.
     kind : what X holds: "vectors" (a table), "strings" (or token lists), "trees" or "series". With "auto", a data
         frame, a 2-D array and a plain list of equally long rows are tables. Else the items decide: rows of text or
         whole numbers are token lists, and rows of floats and 2-D items are series.
@@ -99,7 +100,7 @@ class LandmarkClassifier(Classifying):
     ----------
     landmarks_ : landmarks × columns, in the units of X. They are learned points, and may lie outside the data.
         For short landmarks, a list of their conditions in words.
-        For other kinds, a list of pieces, each a `Motif`, `Subtree` or `Shapelet`, which prints readably.
+        For other kinds, a list of training items, or of pieces: a `Motif`, `Subtree` or `Shapelet` prints readably.
     n_landmarks_ : their number: `n_landmarks`, or fewer if the rows or the useful pieces run out.
     family_, kind_ : the family that was fitted, and what X was taken for.
     mean_effects_, expected_value_ : for tables, each column's mean effect, and the start of `shapley_values`.

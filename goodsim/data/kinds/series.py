@@ -44,9 +44,8 @@ class Series(Kind):
 
     has_fixed_width = False
     item_type = np.ndarray
-    # Pieces validate as well as DTW, and no better.
     methods: ClassVar = {
-        "classes": Methods("dtw", "dtw", ("landmarks", "dtw", "majority"), "dtw"),
+        "classes": Methods("landmarks", "dtw", ("landmarks", "dtw", "majority"), "dtw"),
         "numbers": Methods("landmarks", "dtw", ("landmarks", "dtw", "mean"), "dtw"),
     }
     for_clusters = ("dtw",)
