@@ -26,6 +26,7 @@ from goodsim.support.validation import as_pandas
 
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _ENDS_IN_TIME = re.compile(rf"(?i)(?<![a-z])(?:{TIME_WORDS})[\W_]*$")
+_FEWEST_POINTS = 5  # a shorter last axis is more likely channels than time
 _LARGEST = 1e100  # sums of squared differences must stay finite
 _NUMBERS = re.compile(r"[\[(]? *-?\d+\.\d+([eE][-+]?\d+)?([,; ]+-?\d+\.?\d*([eE][-+]?\d+)?){2,} *[\])]?")
 
@@ -182,9 +183,11 @@ def _are_channels_first(arrays: list[Floats], n_channels: int | None, fitting: b
     heights, widths = ({one.shape[axis] for one in arrays} for axis in (0, 1))
     if not fitting:
         return heights == {n_channels} != widths and min(widths) >= min(heights)
-    if len(heights) == 1 and (len(widths) > 1 or max(heights) == 1):
+    if len(heights) > 1 or (len(widths) == 1 and max(widths) < _FEWEST_POINTS):
+        return False
+    if len(widths) > 1 or max(heights) == 1:
         return True
-    if len(heights) == 1 and max(heights) < min(widths):
+    if max(heights) < min(widths):
         raise InputError(
             f"The series have {max(heights)} time points and {min(widths)} channels. If the channels come first, as in "
             "aeon and sktime, pass X.transpose(0, 2, 1), or [one.T for one in X]. If not, pass a list of data frames."
