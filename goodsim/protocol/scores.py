@@ -10,7 +10,7 @@ from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin, is_regressor
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.exceptions import UndefinedMetricWarning
 from sklearn.metrics import get_scorer, get_scorer_names, roc_auc_score
 
@@ -197,8 +197,8 @@ class NamedScorer(Score):
         return self.name.startswith(_SHARES)
 
     def __call__(self, answers: Answers, y: np.ndarray, sample_weight: Floats | None = None) -> float:
-        if is_regressor(answers.model) or self.name.startswith(_OF_NUMBERS):
-            return _by_scorer(get_scorer(self.name), answers.model, answers.X, y, sample_weight)
+        if self.name.startswith(_OF_NUMBERS):
+            return _by_scorer(get_scorer(self.name), _Predicted(answers), answers.X, y, sample_weight)
         replay = _Replay(answers, y)
         return _by_scorer(get_scorer(self.name), replay, answers.X, replay.coded(y), sample_weight)
 
@@ -276,6 +276,16 @@ def _by_scorer(scorer: Any, model: Any, X: Any, y: np.ndarray, weights: Floats |
     if not np.isfinite(value):
         raise UndefinedScoreError(f"it is {value} on these rows")
     return value
+
+
+class _Predicted(RegressorMixin, BaseEstimator):
+    """Hands a scorer the numbers of any model, also of one that is not scikit-learn's."""
+
+    def __init__(self, answers: Answers) -> None:
+        self.answers = answers
+
+    def predict(self, X: Any) -> np.ndarray:
+        return self.answers.predicted.ravel()
 
 
 class _Replay(ClassifierMixin, BaseEstimator):

@@ -22,6 +22,8 @@ def require_likeness(place: str, values: Floats, way_out: str = _NEGATE) -> None
     """
     step = -(-len(values) // _MOST_ITEMS)
     values = values[::step, : len(values) : step]
+    if values[0, 0] > 0 and (values.diagonal() == values[0, 0]).all():
+        return  # no distance has this diagonal, and no negated similarity
     agreement = 0.0 if values.diagonal().any() else _transitivity(values)
     is_unlike_itself = np.mean(values.diagonal() < values.mean(axis=1)) > 0.9
     if agreement < -_CLEAR or (is_unlike_itself and agreement < _CLEAR):

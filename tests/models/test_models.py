@@ -93,12 +93,11 @@ def test_a_reloaded_model_predicts_exactly_as_the_fitted_one(name, kind, classif
 def test_the_printed_figures_are_the_pipelines_and_those_of_the_saved_model_on_unseen_rows():
     data = labelled(table(n=500, n_classes=3).assign(b=0.5, c=lambda frame: frame.index % 7))
     out = call("fit", "t.csv", "--target", "LABEL", "--out", "m.model").out
-    examples = Examples(data.X, data.y)
-    split = make_split(examples, SplitPolicy(), 0)
+    split = make_split(data, SplitPolicy(), 0)
     wrong = (np.array(predictions("m.model", "t.csv")) != data.y)[split.test]
     assert 0 < wrong.sum() < 75
     assert f"accuracy: {1 - wrong.mean():.2%} on 150 rows" in out
-    assert evaluate(CONFIG.methods["landmarks"], prepare(examples, split, 0))[0]["accuracy"] == 1 - wrong.mean()
+    assert evaluate(CONFIG.methods["landmarks"], prepare(data, split, 0))[0]["accuracy"] == 1 - wrong.mean()
     bound = float(re.search(r"at most ([\d.]+)%", out)[1]) / 100
     assert 0.049 < binom.cdf(wrong.sum(), 150, bound) <= 0.05
 
