@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from scipy.sparse import issparse
 from sklearn.base import is_regressor
 from sklearn.pipeline import Pipeline
 from sklearn.utils import get_tags
@@ -52,7 +53,7 @@ def adopted(given: Any) -> Model:
             prototypes.append(Prototype(speaks_for=str(one.label), weight=one.weight, attends_to=text))
     elif shows == "linear":
         for row, item in zip(estimator.landmark_indices_, estimator.landmarks_, strict=True):
-            content = "(mapped)" if before else legend.described(item)
+            content = "(mapped)" if before else legend.described(item.toarray().ravel() if issparse(item) else item)
             prototypes.append(Prototype(place=f"row {row}", label="?", content=content))
     settings = getattr(last, "best_params_", None) or last.get_params(deep=False)
     summary = Summary(
@@ -103,7 +104,7 @@ def _table(first: Any, estimator: Any) -> tuple[Schema, np.ndarray]:
     if get_tags(first).input_tags.allow_nan:  # gaps become medians, which keeps the rows near the data
         probe[rng.random(probe.shape) > 2 / (width + 2)] = np.nan
     elif np.shape(rows := getattr(estimator, "landmarks_", None))[1:] == (width,) and rows.shape[0] > 1:
-        probe = kind_named("vectors").made_up(dense(rows), _N_PROBES, rng)
+        probe = kind_named("vectors").made_up(dense(rows[:100]), _N_PROBES, rng)
     return Schema(kind="vectors", features=[one for one in features if one.slots], positions=positions), probe
 
 

@@ -36,7 +36,8 @@ def save_model(model: Any, path: Path | str, code: str | None = None) -> bool:
     `code` is the import string of a part of your own, such as a similarity. Returns whether loading will need it.
     """
     require_replaceable(Path(path), is_model_file, "a model")
-    model = model if isinstance(model, Model) else adopted(model)
+    if not isinstance(model, Model):
+        _require_consistent(model := adopted(model), has_own_code=bool(code))  # now, and not when it is opened
     encoder = Encoder(own_classes(code))
     state = encoder.encode((model.features, model.classifier, model.probe, model.response()))
     index = {
@@ -181,13 +182,16 @@ def _faults(model: Model) -> Iterator[str]:
         yield "its classes are not two or more distinct labels"
     if summary.classifier == "landmarks":
         yield from (fault for holds, fault in held._rules(summary.prototypes) if not holds)
-    if summary.classifier == "linear" and not len(summary.prototypes) == len(held.landmarks_) == held.coef_.shape[-1]:
+    if (
+        summary.classifier == "linear"
+        and not len(summary.prototypes) == held.landmarks_.shape[0] == held.coef_.shape[-1]
+    ):
         yield f"it has {len(summary.prototypes)} prototypes and {held.coef_.shape[-1]} weights"
     if summary.classifier == "knn":
         votes = held.targets_ if classes is None else held.landmark_classes_
         if not 0 < held.n_neighbors <= len(votes):  # the compiled search trusts this
             yield f"it asks for {held.n_neighbors} of {len(votes)} neighbours"
-        if len(votes) != len(held.landmarks_):
+        if len(votes) != held.landmarks_.shape[0]:
             yield "its training rows and their targets differ in number"
         if classes and not np.isin(votes, range(len(classes))).all():
             yield "a training row has an unknown class"

@@ -5,6 +5,7 @@ import zipfile
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.sparse import csr_array
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -92,6 +93,13 @@ def test_a_column_that_was_left_out_is_not_asked_for(tmp_path):
         estimator = gs.LandmarkClassifier(3).fit(X, SIDES)
     gs.save_model(estimator, tmp_path / "m")
     np.testing.assert_allclose(gs.load_model(tmp_path / "m").predict_proba(MIXED), estimator.predict_proba(X))
+
+
+@pytest.mark.parametrize("estimator", [gs.NeighborsClassifier(), gs.SparseLinearClassifier(lam=0.01)])
+def test_a_model_that_was_fitted_on_a_sparse_matrix(estimator, tmp_path):
+    X = NUMBERS.to_numpy() - 5
+    gs.save_model(estimator.fit(csr_array(X), SIDES), tmp_path / "m")
+    assert gs.load_model(tmp_path / "m").predict(X).tolist() == estimator.predict(X).tolist()
 
 
 def test_rows_that_were_only_offered_as_landmarks_are_not_saved(tmp_path):
