@@ -66,13 +66,15 @@ def check(
 
 
 @app.command()
-def export(model: saved.ModelFile, out: Annotated[Path, typer.Option(help="The ONNX file to write.")]) -> None:
+def export(
+    model: saved.ModelFile, out: Annotated[Path, typer.Option(help="The ONNX file to write.")], code: saved.Code = None
+) -> None:
     """Write a landmark model of a table as an ONNX file, which predicts without goodsim."""
     from goodsim.data.formats.table import printable
     from goodsim.models.exporting import export_model
     from goodsim.models.storage import load_model
 
-    inputs = export_model(load_model(model), out)
+    inputs = export_model(load_model(model, code), out)
     print(f"Saved {out}. Its inputs:", *(printable(f"  {name}: {takes}") for name, takes in inputs.items()), sep="\n")
 
 
