@@ -95,15 +95,15 @@ def _table(first: Any, estimator: Any) -> tuple[Schema, np.ndarray]:
         None if hasattr(first, "feature_names_in_") else Positions(width=width, target=None, classes=[], first="whole")
     )
     features = list(map(Feature, names))
-    if isinstance(first, LandmarkModel):  # in a model, the schema encodes the rows
-        features = [replace(one, name=name) for one, name in zip(first.columns_.features, names, strict=True)]
+    if columns := getattr(first, "columns_", None):  # in a model, the schema encodes the rows
+        features = [replace(one, name=name) for one, name in zip(columns.features, names, strict=True)]
         estimator.fitted_ = copy(first.fitted_)
-        estimator.fitted_.columns = replace(first.columns_, features=features, is_numbered=False, takes_encoded=True)
-        estimator.n_features_in_ = width = len(first.columns_.slots)
-    probe = rng.random((_N_PROBES, width))
+        estimator.fitted_.columns = replace(columns, features=features, is_numbered=False, takes_encoded=True)
+        estimator.n_features_in_ = width = len(columns.slots)
+    probe, rows = rng.random((_N_PROBES, width)), vars(estimator).get("landmarks_", np.empty(0))
     if get_tags(first).input_tags.allow_nan:  # gaps become medians, which keeps the rows near the data
         probe[rng.random(probe.shape) > 2 / (width + 2)] = np.nan
-    elif np.shape(rows := getattr(estimator, "landmarks_", None))[1:] == (width,) and rows.shape[0] > 1:
+    elif np.shape(rows)[1:] == (width,) and rows.shape[0] > 1:
         probe = kind_named("vectors").made_up(dense(rows[:100]), _N_PROBES, rng)
     return Schema(kind="vectors", features=[one for one in features if one.slots], positions=positions), probe
 
@@ -111,7 +111,7 @@ def _table(first: Any, estimator: Any) -> tuple[Schema, np.ndarray]:
 def _items(estimator: Any) -> tuple[Schema, np.ndarray]:
     """It is tested on items that it holds anyway."""
     is_learned = isinstance(estimator, LandmarkModel)
-    items = estimator.fitted_.probes(_N_PROBES) if is_learned else getattr(estimator, "landmarks_", None)
+    items: Any = estimator.fitted_.probes(_N_PROBES) if is_learned else getattr(estimator, "landmarks_", None)
     kind = kind_of(items) if items is not None and len(items) else None
     if not kind or not all(isinstance(item, kind.item_type) for item in items):
         raise InputError(

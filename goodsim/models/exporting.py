@@ -41,7 +41,7 @@ def exported(model: Model) -> onnx.ModelProto:
     if model.summary.classifier != "landmarks":
         raise InputError(NOT_FOR_EXPORT)
     answers, features = _answers(model), model.schema.features
-    taken, nodes, constants = set(model.schema.names), [], []
+    taken, nodes, constants = set(model.schema.names), list[Any](), list[Any]()
 
     def unused(name: str) -> str:
         """Inputs, outputs and all between share one set of names, in which the user's columns come first."""
@@ -61,7 +61,7 @@ def exported(model: Model) -> onnx.ModelProto:
         if tensor.operator == "Input":
             return tensor.attributes["name"]
         inputs, name = list(map(written, tensor.arguments)), unused(name or f"step_{len(nodes)}")
-        settings = {key: _type(one) if key == "to" else one for key, one in tensor.attributes.items()}
+        settings: dict[str, Any] = {key: _type(one) if key == "to" else one for key, one in tensor.attributes.items()}
         nodes.append(helper.make_node(tensor.operator, inputs, [name], **settings))
         return name
 
@@ -97,8 +97,8 @@ def inputs_of(model: Model, rows: Any) -> dict[str, np.ndarray]:
     }
 
 
-def _answers(model: Model) -> dict[str, tuple[Tensor, Any, tuple[int, ...], str]]:
-    """Each output with its type, its shape for one row, and its meaning."""
+def _answers(model: Model) -> dict[str, tuple[Any, ...]]:
+    """Each output's tensor, its type, its shape for one row, and its meaning."""
     estimator, threshold = model.classifier, model.summary.threshold
     scores = estimator.fitted_.graph() @ np.atleast_2d(estimator.coef_).T + estimator.intercept_
     if not hasattr(estimator, "classes_"):
