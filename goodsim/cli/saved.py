@@ -76,12 +76,13 @@ def explain(
     model: ModelFile,
     data: Annotated[
         list[Path] | None,
-        typer.Argument(help="Files in which to find the row nearest to each learned landmark.", metavar="[DATA]..."),
+        typer.Argument(help="Files with rows to show: near each learned landmark, or on the page.", metavar="[DATA]..."),
     ] = None,
     top: Annotated[int, typer.Option(min=1, help="The most columns, landmarks and edit costs to show.")] = 10,
     keep: Annotated[
         list[str] | None, typer.Option(help="Also show this column of DATA, such as the class. Repeatable.")
     ] = None,
+    html: Annotated[Path | None, typer.Option(help="Write a page with plots to this file, in place of text.")] = None,
     column: Column = None,
     code: Code = None,
 ) -> None:
@@ -91,10 +92,15 @@ def explain(
     from goodsim.models.storage import load_model
 
     loaded = load_model(model, code).reading_from(column) if column else load_model(model, code)
-    if data and loaded.summary.classifier == "landmarks":
-        tables = [loaded.read(path, Reading(**options.reading_entry(context.params))) for path in data]
-        loaded = explaining.with_examples(loaded, tables, keep or ())
-        notify([notice for table in tables for notice in table.notices])
-    elif data:
+    if data and not html and loaded.summary.classifier != "landmarks":
         notify([f"this model has no learned landmarks, so {data[0]} was not read."])
-    print(*explaining.explain(loaded, top), sep="\n")
+        data = None
+    tables = [loaded.read(path, Reading(**options.reading_entry(context.params))) for path in data or ()]
+    if html:
+        from goodsim.page import write_page
+
+        write_page(html, model.name, loaded, tables, top, keep or ())
+    elif tables:
+        loaded = explaining.with_examples(loaded, tables, keep or ())
+    notify([notice for table in tables for notice in table.notices])
+    print(*[f"Wrote {html}"] if html else explaining.explain(loaded, top), sep="\n")
