@@ -86,7 +86,7 @@ def _best_likeness(folds: Folds, kind: str, budget: float, rng: np.random.Genera
         alone, reach = min((loss(bell(distances, reach)), reach) for reach in reaches)
         found.append((alone, measure, reach, price, bell(distances, reach)))
     losses, measures, reaches, prices, tables = map(list, zip(*sorted(found, key=lambda one: one[0]), strict=True))
-    together = [losses[0], *(loss(sum(tables[:k]) / k) for k in range(2, min(_MOST_MEASURES, len(tables)) + 1))]
+    together = [losses[0], *(loss(np.mean(tables[:k], axis=0)) for k in range(2, min(_MOST_MEASURES, len(tables)) + 1))]
     k = 1 + int(np.argmin(together))
     return Likeness(measures[:k], reaches[:k]), int(np.clip(budget / sum(prices[:k]), _FEWEST_ITEMS, MOST_ITEMS))
 
