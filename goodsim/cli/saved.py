@@ -76,7 +76,7 @@ def explain(
     model: ModelFile,
     data: Annotated[
         list[Path] | None,
-        typer.Argument(help="Files with rows to show: near each learned landmark, or on the page.", metavar="[DATA]..."),
+        typer.Argument(help="Files whose rows to show, by each landmark or on the page.", metavar="[DATA]..."),
     ] = None,
     top: Annotated[int, typer.Option(min=1, help="The most columns, landmarks and edit costs to show.")] = 10,
     keep: Annotated[
