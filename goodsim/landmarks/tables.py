@@ -14,6 +14,7 @@ from goodsim.support.arrays import Floats, Ints, row_blocks, shuffled
 from goodsim.support.figures import figure, signed
 
 _MOST_ROWS, _CACHED = 5000, 1 << 16
+_TINY = np.finfo(float).tiny
 N_NAMED = 3
 
 
@@ -45,19 +46,21 @@ class TableFamily(Family):
         rows = rows if len(rows) <= _MOST_ROWS else rows[shuffled(len(rows), 0)[:_MOST_ROWS]]
         totals, sizes = np.zeros((2, len(self.function.weights), len(self.columns.features)))
         named = np.zeros(totals.shape, bool)
-        for block in row_blocks(*rows.shape, _CACHED):
+        for block in row_blocks(len(rows), rows.shape[1], _CACHED):
             for j, (columns, factors) in enumerate(self.factors(rows[block])):
                 totals[j, columns] += factors.sum(axis=1)
                 named[j, columns] = True
         self.means = np.where(named, totals / len(rows), 1)
         self.effects = np.abs(self.shapley_values(rows, self.pushes(), sizes)).mean(axis=(0, 2))
-        self.attention = sizes / np.maximum(sizes.sum(axis=1, keepdims=True), np.finfo(float).tiny)
+        # Landmarks may cancel each other in a column, so only the part that is left in the score counts.
+        sizes *= self.effects / np.maximum(np.abs(self.pushes()).mean(axis=1) @ sizes, _TINY)
+        self.attention = sizes / np.maximum(sizes.sum(axis=1, keepdims=True), _TINY)
         self.knows_training = are_training
 
     def shapley_values(self, rows: Floats, weights: Floats, sizes: Floats | None = None) -> Floats:
         """Rows × columns × outputs. `sizes`, landmarks × columns, gains the absolute shares in each similarity."""
         values = np.empty((len(rows), len(self.columns.features), weights.shape[1]))
-        for block in row_blocks(*rows.shape, _CACHED):
+        for block in row_blocks(len(rows), rows.shape[1], _CACHED):
             total = np.zeros(values[block].shape[::-1])
             for j, (columns, factors) in enumerate(self.factors(rows[block])):
                 found = shares(factors, self.means[j, columns])

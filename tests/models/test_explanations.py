@@ -12,6 +12,7 @@ from goodsim import LandmarkClassifier, LandmarkRegressor
 from goodsim.explanations import Legend
 from goodsim.landmarks.pieces.motifs import Motif
 from goodsim.landmarks.pieces.piece import Pieces
+from goodsim.landmarks.wide.bumps import Bumps
 
 
 def explained(model, X, y):
@@ -36,6 +37,15 @@ def test_a_wide_landmark_says_how_much_of_its_effect_the_named_columns_have():
     first, line = np.argsort(-sizes)[:3], explained(model, X, y)[-1]
     assert line.startswith(f"  {sizes[first].sum() / sizes.sum():.0%} of its effect: ")
     assert re.findall(r"(\d) near", line) == list(map(str, first))
+
+
+def test_a_column_in_which_landmarks_cancel_each_other_is_not_named_first():
+    X = np.random.default_rng(0).normal(size=(300, 2))
+    family = (model := LandmarkRegressor(2).fit(X, X[:, 1])).fitted_
+    family.function = Bumps(*map(np.float32, ([[2, 1], [2, -1]], [[0.1, 0.02]] * 2, [[5], [-5]], [0])))
+    family.knows_training = False
+    family.summarise(family.encode(X))
+    assert [one.columns[0].column for one in model.describe()] == [1, 1]
 
 
 def test_motifs_that_match_the_same_places_stand_together():
