@@ -9,14 +9,14 @@ from decimal import Decimal
 
 import numpy as np
 
-from goodsim.data.columns.units import unit_in, without_unit
+from goodsim.data.columns.units import WITH_DECIMAL_POINT, unit_in, without_unit
 from goodsim.data.formats.table import Column, Table, quoted
 from goodsim.support.arrays import Floats
 from goodsim.support.errors import InputError
 
 MISSING = ("", "?", "NA", "N/A", "#N/A", "NaN")
 # Not among categories or labels, where they can be words.
-_MISSING_NUMBERS = frozenset(("na", "n/a", "nan", "null", "none", "<na>", "-", "."))
+_MISSING_NUMBERS = frozenset(("na", "n/a", "nan", "null", "none", "<na>", "nat", "0000-00-00", "-", "."))
 _GROUPED = r"[-+]?(?:(?:[1-9]\d{{0,2}}(?:[{thousands} '’]\d{{3}})+|\d+)(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][-+]?\d+)?"
 _STYLES = {
     ".": re.compile(_GROUPED.format(mark=".", thousands=",")),
@@ -105,8 +105,10 @@ def read_numbers(
     units = [unit_of(column, missing) for column in columns]
     columns = [_bare(table, one, unit, missing) if unit else one for one, unit in zip(columns, units, strict=True)]
     marks = {table.decimal} if table.decimal else _marks_in(columns)
-    # Only a semicolon hints at a country where 1.234 may be over a thousand.
-    if not marks and table.separator != ";" and not any(map(_has_commas, columns)):
+    # Only a semicolon or a currency hints at a country where 1.234 may be over a thousand.
+    amounts = (one for one, unit in zip(columns, units, strict=True) if unit not in ("", "%", *WITH_DECIMAL_POINT))
+    is_hinted = table.separator == ";" or any("." in "".join(one.cells) for one in amounts)
+    if not marks and not is_hinted and not any(map(_has_commas, columns)):
         marks = {"."}
     found = [_read_column(table, column, missing, marks, way_out) for column in columns]
     codes = [value for text in missing if (value := parse_number(text)) is not None]

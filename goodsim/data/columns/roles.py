@@ -7,7 +7,14 @@ from typing import Literal
 
 import numpy as np
 
-from goodsim.data.columns.counters import FEW_VALUES, counts_rows, is_named_as_id
+from goodsim.data.columns.counters import (
+    FEW_VALUES,
+    are_ids,
+    counts_rows,
+    is_named_as_id,
+    is_named_as_quantity,
+    seldom_repeat,
+)
 from goodsim.data.columns.features import Feature
 from goodsim.data.columns.numerals import MISSING, holds_numbers, is_missing, unit_of, words_among
 from goodsim.data.columns.spellings import MAX_VALUES, codes_like_gaps, identity, unify
@@ -77,7 +84,7 @@ def _role(table: Table, column: Column, missing: list[str]) -> Role:
         return "number"
     if column.holds_floats:
         known = column.cells[~np.isnan(column.cells)]
-        are_whole = (known >= 0).all() and (known == np.floor(known)).all()
+        are_whole = np.isfinite(known).all() and (known == np.floor(known)).all()
         return "empty" if not len(known) else _of_whole_numbers(table, column, known) if are_whole else "number"
     if not (cells := [cell for cell in column.texts() if cell and cell not in missing]):
         return "empty"
@@ -85,7 +92,7 @@ def _role(table: Table, column: Column, missing: list[str]) -> Role:
         return "time"
     distinct = set(cells)
     if holds_numbers(column, missing):
-        if all(cell.removesuffix(".0").isdecimal() or is_missing(cell, missing) for cell in distinct):
+        if all(cell.removeprefix("-").removesuffix(".0").isdecimal() or is_missing(cell, missing) for cell in distinct):
             numbers = {cell: float(cell) for cell in distinct if not is_missing(cell, missing)}
             return _of_whole_numbers(table, column, np.array([numbers[cell] for cell in cells if cell in numbers]))
         return "category" if len(distinct) <= 2 * FEW_VALUES and _are_levels(column, distinct, missing) else "number"
@@ -104,13 +111,15 @@ def _of_whole_numbers(table: Table, column: Column, numbers: Floats) -> Role:
     """A few ids that repeat, such as those of shops, are categories. An array has neither names nor row numbers."""
     if table.format == "array":
         return "number"
-    if is_named_as_id(column.name):
+    if are_ids(column.name, numbers):
         return "id" if len(np.unique(numbers)) > min(FEW_VALUES, len(numbers) / 2) else "category"
+    if is_named_as_quantity(column.name):
+        return "number"
     is_first = column is table.columns[0]
     if (is_first or len(numbers) >= FEW_VALUES) and counts_rows(numbers):
         return "id" if is_first else "counter"  # among the time points of series, that is chance
     is_long = len(numbers) >= FEW_VALUES or (len(numbers) > 4 and numbers.min() >= 10_000)
-    if is_first and is_long and len(np.unique(numbers)) > 0.9 * len(numbers):
+    if is_long and (is_first or (np.diff(numbers) > 0).all()) and seldom_repeat(numbers):
         table.notify(f"column {quoted(column.name)} is used as a number. If it is an id, list it under ignore.")
     return "number"
 
@@ -122,11 +131,12 @@ def _are_levels(column: Column, distinct: set[str], missing: list[str]) -> bool:
 
 
 def _are_versions(cells: set[str]) -> bool:
-    """Whether 3.1 and 3.10 are both there, and the latter has a neighbour such as 3.9 or 3.11."""
-    found = [re.fullmatch(r"(\d+)\.([1-9]\d*)0", cell) for cell in cells]
+    """Whether 3.10 has a neighbour such as 3.9 or 3.11, and its zero is no padding, since other cells are shorter."""
+    found = [re.fullmatch(r"(\d+)\.([1-9]\d*0)", cell) for cell in cells]
     return any(
-        f"{major}.{short}" in cells and not cells.isdisjoint(f"{major}.{int(short) * 10 + step}" for step in (-1, 1))
-        for major, short in (match.groups() for match in found if match)
+        not cells.isdisjoint(f"{major}.{int(minor) + step}" for step in (-1, 1))
+        and any(re.fullmatch(rf"{major}\.\d{{{len(minor) - 1}}}", cell) for cell in cells)
+        for major, minor in (match.groups() for match in found if match)
     )
 
 

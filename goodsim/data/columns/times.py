@@ -19,22 +19,43 @@ MONTHS = (
     *("July", "August", "September", "October", "November", "December"),
 )
 _MONTH = f"(?:{'|'.join(f'{month}|{month[:3]}' for month in MONTHS)}|Sept)\\.?"
-_CLOCK = r"(?:(?:T|,? )\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m)?(?: ?(?:Z|UTC|GMT|[-+]\d\d(?::?\d\d)?))?)?"
+#: Hours ahead of UTC.
+_ZONES = {"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
+_ZONES |= {"BST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "JST": 9, "AEST": 10, "AEDT": 11}
+_NAMED_ZONE = re.compile(rf"\b(?:{'|'.join(_ZONES)})\b|(?:UTC|GMT)(?=[-+])", re.IGNORECASE)
+_ZONE = rf"(?:Z|UTC|GMT|{'|'.join(_ZONES)}|(?:UTC|GMT)?[-+]\d\d?(?::?\d\d)?)"
+_CLOCK = rf"(?:(?:T|,? )\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]m)?(?: ?{_ZONE})?)?"
+_DAY = r"\d\d?(?:st|nd|rd|th)?"
 # 1.2.10 is a version, so with dots a short year needs two digits throughout.
 _YEAR_LAST = re.compile(r"(?!\d\.\d\d?\.\d\d$|\d\d\.\d\.\d\d$)(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)(?!\d)(.*)")
+_SHORT_YEAR = re.compile(rf"(?i)(\d\d?[-/.]\d\d?[-/.]|\D*{_DAY}[-/. ]*{_MONTH}[-/, ]*)(\d\d)(?!\d)")
+_FIRST_SHORT_YEAR = 50
 _DATE = re.compile(
-    rf"(?:[12]\d{{3}}([-/.])(?:0?[1-9]|1[0-2])\1\d\d?|(?:19|20)\d\d-(?:0[1-9]|1[0-2])"
-    rf"|\d\d?([-/.])\d\d?\2(?:\d\d){{1,2}}"
-    rf"|(?:[a-z]+day,? |[a-z]{{3}}, )?(?:\d\d?[-. ]*{_MONTH}[-, ]*(?:\d\d){{1,2}}"
-    rf"|{_MONTH}[- ](?:\d\d?,? )?\d{{4}})){_CLOCK}",
+    rf"(?:[12]\d{{3}}([-/.])(?:0?[1-9]|1[0-2]|{_MONTH})\1\d\d?|(?:19|20)\d\d-(?:0[1-9]|1[0-2])"
+    rf"|\d\d?([-/.])\d\d?\2(?:\d\d){{1,2}}|(?:0?[1-9]|1[0-2])/(?:19|20)\d\d"
+    rf"|(?:[a-z]+day,? |[a-z]{{3}},? )?(?:{_DAY}[-/. ]*{_MONTH}[-/, ]*(?:\d\d){{1,2}}"
+    rf"|{_MONTH}[- ](?: ?{_DAY}{_CLOCK},? )?\d{{4}})){_CLOCK}",
     re.IGNORECASE,
 )
-# A lone m may be metres.
-_AMOUNT = r"\d+(?:\.\d+)? ?(?:days?|hours?|hr|h|minutes?|min|seconds?|sec|ms|s)"
+_SECONDS_IN = {
+    "y|yrs?|years?": 365.25 * 86400,
+    "months?": 365.25 * 86400 / 12,
+    "w|wks?|weeks?": 7 * 86400,
+    "d|days?": 86400,
+    "h|hrs?|hours?": 3600,
+    "m|mins?|minutes?": 60,
+    "s|secs?|seconds?": 1,
+    "ms": 0.001,
+}
+_AMOUNT = re.compile(rf"(?i:(\d+(?:\.\d+)?) ?(?:{'|'.join(f'({unit})' for unit in _SECONDS_IN)})(?![a-z]))")
+# A lone m may be metres, 5W watts, and 3D or 4S a code.
+_AMOUNTS = re.compile(rf"(?![-\d.]+ ?[dmwyA-Z]$)-?(?:{_AMOUNT.pattern},? ?)+")
+_TIME_OF_DAY = re.compile(r"(?i)(0?[1-9]|1[0-2])((?::[0-5]\d){1,2}) ?([ap])m")
 _DURATION = re.compile(
-    rf"(?:-?\d+ days?,? \+?|-)?\d+:[0-5]\d(?::[0-5]\d(?:\.\d+)?)?|-?{_AMOUNT}(?: ?(?:{_AMOUNT}|\d+m))*"
+    r"(?:-?\d+ days?,? \+?|-)?\d+:[0-5]\d(?::[0-5]\d(?:\.\d+)?)?"
     r"|-?P(?=.*\d[DHMS])(?:\d+D)?(?:T(?:\d+H)?(?:\d+M)?(?:\d+(?:\.\d+)?S)?)?"
 )
+_FEW_LEVELS = 40
 _EPOCH = pd.Timestamp(0, unit="s", tz="UTC")
 _NEARLY_ALL = 0.9
 
@@ -45,7 +66,14 @@ def form_of(column: Column, missing: Collection[str]) -> Form | None:
         return None
     if np.mean([_is_date(cell) for cell in cells]) >= _NEARLY_ALL:
         return "date"
-    return "duration" if np.mean([bool(_DURATION.fullmatch(cell)) for cell in cells]) >= _NEARLY_ALL else None
+    if np.mean([_is_duration(cell) for cell in cells]) < _NEARLY_ALL:
+        return None
+    # A few values are categories if they are decades such as 1990s, or if one is like "10+ years" or "never".
+    distinct = [cell for cell in set(column.cells) if not is_missing(cell, missing)]
+    are_levels = len(distinct) <= _FEW_LEVELS and (
+        not all(map(_is_duration, distinct)) or all(re.fullmatch(r"\d+0s", cell) for cell in distinct)
+    )
+    return None if are_levels else "duration"
 
 
 def is_day_first(table: Table, column: Column, usually: bool | None = None) -> bool | None:
@@ -66,10 +94,11 @@ def is_day_first(table: Table, column: Column, usually: bool | None = None) -> b
 
 def read_dates(table: Table, column: Column, missing: Collection[str], day_first: bool | None = None) -> Floats:
     """`day_first` is how the training file had it. A time with no zone is taken as UTC."""
+    _require_clear_years(table, column)
     day_first = is_day_first(table, column, day_first)
 
     def days(cells: list[str]) -> pd.Index:
-        texts = [_year_first(cell, bool(day_first)) if _is_date(cell) else None for cell in cells]
+        texts = [_year_first(_with_offset(cell), bool(day_first)) if _is_date(cell) else None for cell in cells]
         dates = pd.to_datetime(texts, format="mixed", utc=True, errors="coerce").as_unit("us")
         return (dates - _EPOCH) / pd.Timedelta(days=1)
 
@@ -80,9 +109,10 @@ def read_durations(table: Table, column: Column, missing: Collection[str]) -> Fl
     """A time of day is the time since midnight."""
 
     def seconds(cells: list[str]) -> pd.Index:
-        texts = [cell + ":00" * (cell.count(":") == 1) if _DURATION.fullmatch(cell) else None for cell in cells]
-        return pd.to_timedelta(texts, errors="coerce").total_seconds()
+        found = pd.to_timedelta(list(map(_with_hours_to_seconds, cells)), errors="coerce").total_seconds()
+        return pd.Index(list(map(_sum_of_amounts, cells))).where(found.isna(), found)
 
+    _require_clear_hours(table, column)
     return _read(table, column, missing, seconds, "a duration")
 
 
@@ -111,20 +141,68 @@ def time_as_text(value: float, form: Form) -> str:
     return str(np.datetime64(round(value * 86400), "s")).replace("T", " ").removesuffix(" 00:00:00")
 
 
+def _is_duration(cell: str) -> bool:
+    return any(form.fullmatch(cell) for form in (_DURATION, _AMOUNTS, _TIME_OF_DAY))
+
+
+def _with_hours_to_seconds(cell: str) -> str | None:
+    if match := _TIME_OF_DAY.fullmatch(cell):
+        cell = f"{int(match[1]) % 12 + 12 * (match[3] in 'pP')}{match[2]}"
+    return cell + ":00" * (cell.count(":") == 1) if _DURATION.fullmatch(cell) else None
+
+
+def _sum_of_amounts(cell: str) -> float:
+    if not _AMOUNTS.fullmatch(cell):
+        return np.nan
+    total = sum(
+        float(number) * seconds
+        for number, *units in _AMOUNT.findall(cell)
+        for unit, seconds in zip(units, _SECONDS_IN.values(), strict=True)
+        if unit
+    )
+    return -total if cell.startswith("-") else total
+
+
+def _require_clear_hours(table: Table, column: Column) -> None:
+    """59:30 beside 1:02:10 is hardly 59 hours."""
+    clocks = [cell for cell in dict.fromkeys(column.texts()) if re.fullmatch(r"\d+:\d\d(:[\d.]+)?", cell)]
+    short, whole = ({cell: int(cell.split(":")[0]) for cell in clocks if cell.count(":") == n} for n in (1, 2))
+    if short and whole and np.median(list(short.values())) > max(whole.values()):
+        raise InputError(
+            f"{table.place(column.texts().index(cell := next(iter(short))), column)}: beside "
+            f"{quoted(next(iter(whole)))}, {quoted(cell)} may start with hours or minutes. Write each as 0:59:30."
+        )
+
+
+def _require_clear_years(table: Table, column: Column) -> None:
+    """Years of two digits must not run across the turn of their century, or look more like days than the days do."""
+    found = [match for cell in dict.fromkeys(column.texts()) if (match := _SHORT_YEAR.match(cell))]
+    years, starts = {int(match[2]) for match in found}, {re.split(r"\D", match[1])[0] for match in found}
+    are_split = {(year - _FIRST_SHORT_YEAR) // 10 for year in years} >= {-1, 0}
+    if are_split or (len(years) > 2 * len(starts) and min(years) > 0 and 28 <= max(years) <= 31):
+        raise InputError(
+            f"{table.place(column.texts().index(cell := found[0].string), column)}: the year of dates such as "
+            f"{quoted(cell)} is not clear. Write dates as 2024-12-31, or list the column under ignore."
+        )
+
+
+def _with_offset(cell: str) -> str:
+    """pandas knows no names of zones, and takes UTC+2 to be behind UTC."""
+    return _NAMED_ZONE.sub(lambda zone: f"{_ZONES[name]:+03}:00" if (name := zone[0].upper()) in _ZONES else "", cell)
+
+
 def _is_date(cell: str) -> bool:
     return bool(_DATE.fullmatch(cell)) and (not re.match(r"\d\d?\.\d", cell) or bool(_YEAR_LAST.fullmatch(cell)))
 
 
 def _year_first(cell: str, day_first: bool) -> str | None:
     """pandas would swap a day and a month that do not fit, and settle the century by today's date."""
+    if short := _SHORT_YEAR.match(cell):
+        cell = short[1] + ("19" if int(short[2]) >= _FIRST_SHORT_YEAR else "20") + cell[short.start(2) :]
     if not (match := _YEAR_LAST.fullmatch(cell)):
-        return re.sub(r"(?<=[a-zA-Z][- ])\d\d$", lambda year: _whole_year(year[0]), cell)
+        return cell
     day, month = map(int, (match[1], match[3]) if day_first else (match[3], match[1]))
-    return f"{_whole_year(match[4])}-{month:02}-{day:02}{match[5]}" if month <= len(MONTHS) else None
-
-
-def _whole_year(year: str) -> str:
-    return year if len(year) == 4 else ("19" if year >= "69" else "20") + year
+    return f"{match[4]}-{month:02}-{day:02}{match[5]}" if month <= len(MONTHS) else None
 
 
 def _read(

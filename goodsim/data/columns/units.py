@@ -8,8 +8,14 @@ import numpy as np
 
 from goodsim.data.formats.table import Column
 
-_SIGN = r"%|[A-Z]{0,2}[$€£¥₹₩₽₺₪₦₱₫฿]|USD|EUR|GBP|JPY|CHF|CAD|AUD|CNY|INR"
+_SIGN = (
+    r"%|[A-Z]{0,2}[$€£¥₹₩₽₺₪₦₱₫฿]|USD|EUR|GBP|JPY|CHF|CAD|AUD|CNY|INR|SEK|NOK|DKK|PLN|CZK|HUF|RON|RUB|UAH|TRY|BRL|MXN"
+    r"|ARS|CLP|ZAR|NGN|KES|EGP|AED|ILS|NZD|SGD|HKD|TWD|KRW|THB|IDR|MYR|VND|PKR|kr\.?|zł|Kč|Rs\.?|円|元"
+)
+#: Those who write these use no decimal comma.
+WITH_DECIMAL_POINT = ("$", "US$", "£", "¥", "円", "元", "₹", "Rs", "Rs.", "INR")
 _DIGITS = r"[.,]?\d(?:[\d.,\s'’]*\d)?"
+_WITH_COMMAS = re.compile(r"-?[1-9]\d{0,2}(,\d\d)*(,\d{3})+(\.\d+)?")  # India writes 12,34,567
 _AMOUNT = re.compile(
     rf"(?P<open>\()?(?P<minus>[-−+])?(?:(?P<before>{_SIGN})\s*)?(?P<inner>\()?(?P<number>[-−]?{_DIGITS})(?(inner)\))"
     rf"(?(before)|\s*(?P<after>{_SIGN}))(?(open)\))"
@@ -30,7 +36,7 @@ def without_unit(column: Column, unit: str) -> Column:
         if not (match := _AMOUNT.fullmatch(cell)) or unit not in (match["before"], match["after"]):
             return cell
         number = match["number"]
-        if unit in "$£¥" and re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+", number):  # these come with no decimal comma
+        if unit in WITH_DECIMAL_POINT and _WITH_COMMAS.fullmatch(number):
             number = number.replace(",", "")
         return ("-" if match["open"] or match["inner"] else match["minus"] or "") + number  # as accounts show a loss
 

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from goodsim.data.columns.numerals import holds_numbers, read_numbers
+from goodsim.data.columns.times import form_of, read_dates, read_durations
 from goodsim.data.formats.stamps import moments, uneven
 from goodsim.data.formats.table import Column, Table, are_unnamed, listed, quoted
 from goodsim.data.kinds.layout import missing_marks
@@ -54,11 +55,15 @@ def long_in(table: Table, dataset: Dataset) -> Long | None:
     tried = columns if len(columns) <= 2 * _COLUMNS_TO_TRY else columns[:_COLUMNS_TO_TRY] + columns[-_COLUMNS_TO_TRY:]
     clocks = [one for one in tried if one not in ignored]
     named = [one for one in clocks if _TIME.fullmatch(one.name)]
-    for time in named + [one for one in clocks if one not in named and _counts_up_again(one)]:
+    counting = [one for one in clocks if one not in named and _counts_up_again(one)]
+    gridded = [one for one in clocks if one not in named + counting and _is_on_a_grid(one)]
+    for time in named + gridded + counting:
         if not (series := _series_column([one for one in tried if one is not time], _times(table, time))):
             continue
         codes = pd.factorize(series.cells, use_na_sentinel=False)[0]
         varying = [one for one in table.columns if one not in (time, *ignored) and _varies(one, codes)]
+        if time in gridded and (target or table.columns[-1]) in varying:  # the series' numbers are on a grid too
+            continue
         # Numbered columns, or a counter that is not called a time, may as well belong to trials of whole series.
         if (is_numbered or time not in named) and len(table) <= (codes.max() + 1) * len(varying):
             continue
@@ -109,6 +114,8 @@ def gather(table: Table, long: Long, missing: Collection[str], kept: Collection[
 
 
 def _times(table: Table, column: Column) -> Floats:
+    if form := form_of(column, ()):
+        return (read_dates if form == "date" else read_durations)(table, column, ())
     return read_numbers(table, [column], ())[0] if holds_numbers(column, ()) else moments(column.texts())
 
 
@@ -116,6 +123,13 @@ def _counts_up_again(column: Column) -> bool:
     """Whether it mostly rises by one step from row to row, and then starts afresh."""
     steps = np.diff(pd.to_numeric(pd.Series(column.cells[:1000]), errors="coerce").to_numpy(float))
     return bool((steps < 0).any() and (~uneven(steps)).mean() > 0.6)
+
+
+def _is_on_a_grid(column: Column) -> bool:
+    """Whether its values repeat and are evenly spaced, whatever the order of the rows."""
+    if not _FEWEST <= len(pd.unique(column.cells)) <= len(column.cells) / 2:
+        return False
+    return not uneven(np.diff(np.sort(moments(list(set(column.texts())))))).any()
 
 
 def _series_column(columns: list[Column], times: Floats) -> Column | None:

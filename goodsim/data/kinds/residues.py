@@ -8,7 +8,7 @@ from typing import Any, Literal
 Residues = Literal["bases", "amino acids"]
 LetterCase = Literal["upper", "lower"]
 
-_NO_GAPS = str.maketrans("", "", "-.")
+_NO_GAPS = str.maketrans("", "", "-.~")
 _AS_DNA = str.maketrans("Uu", "Tt")
 _ITEMS_TO_JUDGE, _LETTERS_TO_JUDGE = 200, 500
 #: A few short words, such as CAT and TAG, may be spelt in residues by chance. Long or many ones are not.

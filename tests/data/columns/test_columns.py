@@ -61,7 +61,9 @@ DAYS = pd.to_datetime(["2022-03-06", "2021-12-25", "1999-01-02", "2024-02-29"])
 @pytest.mark.parametrize(
     "form",
     ["%Y-%m-%d", "%Y/%m/%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d-%m-%y", "%d %b %Y", "%d-%b-%y", "%B %d, %Y",
-     "%A, %d %B %Y", "%Y-%m-%dT%H:%M:%SZ", "%Y-%m-%d 02:00:00+02:00", "%m/%d/%Y 12:00 AM"],
+     "%A, %d %B %Y", "%Y-%m-%dT%H:%M:%SZ", "%Y-%m-%d 02:00:00+02:00", "%m/%d/%Y 12:00 AM",
+     "%Y-%m-%d 01:00 CET", "%Y-%m-%d 02:00 UTC+2", "%d/%b/%y", "%Y-%b-%d", "%a %b %d 00:00:00 +0000 %Y", "%c",
+     "%dth %B %Y", "%Y-%m-%d 00:00:00,000", "%d-%b-%y 00:00"],
 )  # fmt: skip
 def test_dates_are_days_however_they_are_written(form):
     days = read(written(day=[*DAYS.strftime(form), ""])).X[:, 1]
@@ -71,15 +73,42 @@ def test_dates_are_days_however_they_are_written(form):
 @pytest.mark.parametrize(
     "cells",
     [["0 days 01:30:00", "1 days 00:00:30"], ["1:30:00", "1 day, 0:00:30"], ["01:30", "24:00:30"],
-     ["PT1H30M", "P1DT30S"], ["90 min", "24h 30s"]],
+     ["PT1H30M", "P1DT30S"], ["90 min", "24h 30s"], ["1.5 hrs", "1d 30s"], ["89m 60s", "1 Day, 30 secs"],
+     ["1:30 AM", "24:00:30"]],
 )  # fmt: skip
 def test_durations_are_seconds(cells):
     assert read(written(waited=cells)).X[:, 1].tolist() == [5400, 86430]
 
 
-@pytest.mark.parametrize("cells", [["1.2.10", "1.3.11"], ["5m", "10m"], ["2020-21", "2021-22"], ["May", "June"]])
+@pytest.mark.parametrize(
+    "cells",
+    [["1.2.10", "1.3.11"], ["5m", "10m"], ["2020-21", "2021-22"], ["May", "June"], ["1980s", "1990s"], ["2D", "3D"],
+     [*(f"{n} years" for n in range(2, 15)), "15+ years"], ["3.8", "3.9", "3.10"]],
+)  # fmt: skip
 def test_what_only_resembles_a_time_is_a_category(cells):
     assert sorted(read(written(c=cells * 3)).schema.features[1].categories) == sorted(cells)
+
+
+def test_a_short_year_is_from_1950_to_2049():
+    assert read(written(born=["13/01/65", "13-Jan-30"])).X[:, 1].tolist() == [-1814, 21927]
+
+
+@pytest.mark.parametrize(
+    ("cells", "message"),
+    [
+        (["13/01/48", "13/01/52"], "the year of dates"),
+        (pd.date_range("2022-01-01", periods=60).strftime("%y-%m-%d"), "the year of dates"),
+        (["59:30", "48:10", "1:02:10"], '"59:30" may start with hours or minutes'),
+    ],
+)
+def test_times_with_two_readings_are_refused(cells, message):
+    with pytest.raises(InputError, match=message):
+        read(written(c=cells))
+
+
+def test_a_dot_in_euros_may_mark_thousands():
+    with pytest.raises(InputError, match=r"may be 1\.2 or 1200"):
+        learnt(pd.DataFrame({"rent": ["950 €", "1.200 €"]}))
 
 
 def test_day_and_month_are_settled_by_the_file_or_else_by_training():
@@ -115,7 +144,8 @@ def test_percentages_and_money_are_the_numbers_of_their_twin(name):
 @pytest.mark.parametrize(
     "cells",
     [["$1,200", "-$5", "$0"], ["£1,200.00", "(£5.00)", "£ -"], ["1.200,00 €", "-5,00 €", "0,00 €"],
-     ["USD 1200", "USD -5", "0"], ["120000 %", "-500%", "0%"]],
+     ["USD 1200", "USD -5", "0"], ["120000 %", "-500%", "0%"], ["1 200,00 kr", "-5 kr", "0 kr"],
+     ["Rs. 1,200", "Rs. -5", "0"]],
 )  # fmt: skip
 def test_amounts_in_any_style(cells):
     assert read(written(c=cells)).X[:, 1].tolist() == [1200, -5, 0]
@@ -220,13 +250,24 @@ ROWS = np.arange(120)
     ("name", "cells"),
     [("n", ROWS[::-1]), ("n", 500 + 10 * ROWS), ("n", np.random.default_rng(0).permutation(300)[:120]),
      ("n", ROWS + 1000 * (1 + ROWS // 60)), ("n", 1 + ROWS // 3), ("n", ROWS * 1.0), ("PatientID", 7 * (ROWS % 30)),
-     ("Record No.", ROWS**2), ("patient_id", [f"P{row // 4}" for row in ROWS])],
+     ("userid", ROWS**2), ("S.No", ROWS**2), ("order_number", ROWS**2), ("n", [*ROWS, 5]), ("case_id", ROWS**2 - 1),
+     ("patient", 101 + np.sqrt(9 * ROWS).astype(int)), ("Record No.", ROWS**2),
+     ("patient_id", [f"P{row // 4}" for row in ROWS])],
 )  # fmt: skip
 def test_counters_and_ids_are_left_out_of_files_and_frames(name, cells):
     assert read(written(**{name: cells})).schema.names == ["x"]
     assert read("t.csv", numeric=[name] * (name != "patient_id")).X.shape[1] == 2 - (name == "patient_id")
     with pytest.warns(UserWarning, match=name):
         assert len(learnt(pd.read_csv("t.csv").drop(columns="y"))[0].slots) == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "cells"),
+    [("year", 1900 + ROWS), ("FiscalYear", 1980 + ROWS // 3), ("Age", 1 + ROWS // 2), ("dose (mg)", 5 * ROWS),
+     ("humid", ROWS**2), ("paid", ROWS**2), ("NO", ROWS % 37), ("Reynolds_number", ROWS**2), ("offset", ROWS - 60)],
+)  # fmt: skip
+def test_what_only_resembles_a_counter_or_an_id_is_a_number(name, cells):
+    assert read(written(**{name: cells})).X[:, 1].tolist() == cells.tolist()
 
 
 def test_quantities_stay_numbers_and_a_few_ids_are_categories():
