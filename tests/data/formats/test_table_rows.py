@@ -159,6 +159,7 @@ def test_every_read_says_what_it_took_the_files_for(tmp_path):
         f'{paths["file"]}: read as CSV with ";" between cells, 3 rows of vectors in 3 classes.',
         f"{paths['test_file']}: read as TSV, 1 row of vectors in 1 class.",
     ]
+    paths["test_file"].write_text("one\ntwo\n")  # lines with tabs are no bare items
     found = read_labelled(Dataset(files={role: role for role in paths}), paths)
     assert found.notices[0].endswith("b: read as one item a line, 6 rows of strings in 2 classes.")
 
