@@ -2,11 +2,18 @@ import socket
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
+from studies import in_place_of_snakemake
 from threadpoolctl import threadpool_limits
 
 settings.register_profile(
-    "seeded", derandomize=True, deadline=None, database=None, max_examples=40, suppress_health_check=list(HealthCheck)
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=40,
+    suppress_health_check=list(HealthCheck),
+    phases=[Phase.explicit, Phase.generate],  # shrinking a failure refits a model hundreds of times
 )
 settings.load_profile("seeded")
 
@@ -29,6 +36,12 @@ def loopback_only():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(socket, "getaddrinfo", look_up)
         yield
+
+
+@pytest.fixture
+def no_snakemake(monkeypatch):
+    """`run` and `compare` call the workflow's steps in this process, and draw no figures."""
+    monkeypatch.setattr("goodsim.cli.workflow.run_with_bar", in_place_of_snakemake)
 
 
 @pytest.fixture(scope="session")

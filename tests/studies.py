@@ -1,11 +1,29 @@
-"""Run the real workflow on a small study in a folder of its own."""
+"""Run a small study in a folder of its own.
+
+A run of Snakemake costs 15 CPU seconds or more, mostly for imports and figures. So only the tests of the workflow
+itself use `run_study`, and the others call the same steps in this process.
+"""
 
 import csv
+import io
 import os
 import subprocess
 import sys
+from contextlib import chdir, redirect_stdout
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from types import SimpleNamespace
+from unittest.mock import patch
 
 import yaml
+
+from goodsim.cli import steps
+from goodsim.cli.configs import read_config
+from goodsim.planning.jobs import PackJob
+from goodsim.planning.overlay import overlaid, shipped_config
+from goodsim.planning.wiring import Wiring
+from goodsim.report.results import Results
+from goodsim.report.tables.writing import write_tables
 
 OWN_CODE = """
 import numpy as np
@@ -52,6 +70,29 @@ def goodsim(folder, *arguments, succeeds=True, **environment):
 def run_study(folder, config, *flags, target="small", succeeds=True):
     write_study(folder, config)
     return goodsim(folder, "run", target, "--configfile", "study.yaml", "--cores", 2, *flags, succeeds=succeeds)
+
+
+def run_steps(folder, config=None, target=None, file="study.yaml"):
+    """What the rules do, but for the figures."""
+    if config:
+        write_study(folder, config)
+    with chdir(folder), patch.dict(os.environ), TemporaryDirectory() as scratch:
+        wiring = Wiring(overlaid(shipped_config(), read_config(Path(file))))
+        target = target or wiring.config.default
+        plan, records, drawn = wiring.plan(target), Path("results", target, "runs.csv"), Path(scratch, "tables")
+        steps.pack(PackJob(batches=plan.batches, inputs=[], seconds=0).write(Path(scratch)) / "done")
+        steps.stamp(plan.stamp)
+        steps.records(plan.stamp, records)
+        write_tables(Results.read(records.parent), drawn)
+        steps.summary(records, records.with_name("summary.md"), [drawn])
+
+
+def in_place_of_snakemake(arguments, folder, **_):
+    """Takes `run_with_bar`'s arguments, of which it knows an experiment and its config file."""
+    target, file = arguments[::2] if "--configfile" in arguments else (None, "study.yaml")
+    with redirect_stdout(printed := io.StringIO()):
+        run_steps(folder or Path(), target=target, file=file)
+    return SimpleNamespace(status=0, printed=printed.getvalue(), tally=SimpleNamespace(has_started=True))
 
 
 def runs(folder, experiment="small"):

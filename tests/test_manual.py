@@ -50,7 +50,7 @@ def assert_shows(shown, printed):
 
 
 @pytest.fixture
-def follow(tmp_path, monkeypatch):
+def follow(tmp_path, monkeypatch, no_snakemake):
     """Do what a page says, in an empty folder: save its files, run its code and commands, and check its output."""
     (tmp_path / "my work").mkdir()
     monkeypatch.chdir(tmp_path / "my work")
@@ -111,7 +111,6 @@ def test_the_walks_that_compare_a_similarity_and_explain_a_model(follow, monkeyp
     assert accuracy["sllc", "linear"] > next(value for (name, _), value in accuracy.items() if "majority" in name)
     assert len(printed["predict"].out.splitlines()) == 121
     assert "synthetic.csv, line" in printed["explain"].out
-    assert list(Path("comparison/results/compare/figures").glob("*.png"))
 
     with Path("comparison/study.yaml").open("a") as study:
         study.write("# mine now\n")

@@ -164,7 +164,7 @@ def test_only_proteins_bring_alignment_into_a_comparison():
     assert [kind_named("strings").also_compared(np.array([one], object)) for one in texts] == [("alignment",), (), ()]
 
 
-def test_compare_leads_with_balanced_accuracy_on_a_rare_class_and_so_does_its_fit_command(fit, tmp_path):
+def test_compare_leads_with_balanced_accuracy_on_a_rare_class_and_so_does_its_fit_command(fit, tmp_path, no_snakemake):
     others = set(kind_named("vectors").methods["classes"].compared) - {"logistic", "majority"}
     flags = ["--splits", 3, "--cores", 1, "--class-weight", "fraud=2", *(f"--skip={name}" for name in others)]
     said = call("compare", "t.csv", "--out", "c", *flags)

@@ -38,7 +38,7 @@ def test_each_data_set_matches_its_pins_and_keeps_its_given_test_set(mirror, nam
     paths = {role: mirror / source.mirror_name for role, source in dataset.sources.items()}
     assert all(source.sha256 and not fault_in(paths[role], source) for role, source in dataset.sources.items())
     examples = load(dataset, paths)
-    split = make_split(examples, dataset.split, 0)
+    split = make_split(examples, dataset.split.model_copy(update={"independent_rows": True}), 0)
     assert [sorted(Counter(examples.y[rows]).values()) for rows in (split.training, split.test)] == [train, test]
     assert (min(map(len, examples.X)), max(map(len, examples.X))) == lengths
     assert dataset.n_splits(5) == 1

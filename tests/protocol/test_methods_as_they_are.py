@@ -14,7 +14,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.neighbors import KNeighborsClassifier, NeighborhoodComponentsAnalysis
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from studies import run_study, runs
+from studies import run_steps, runs
 
 from goodsim import check_similarity
 from goodsim.data.examples import Examples, load
@@ -60,7 +60,7 @@ def test_one_study_runs_nca_a_distance_function_and_a_matrix_file(tmp_path):
             "small": {"datasets": ["wine", "given"], "methods": ["nca", "apart", "precomputed"], "splits": 1}
         },
     }
-    run_study(tmp_path, study)
+    run_steps(tmp_path, study, "small")
     rows = runs(tmp_path)
     assert [row["status"] for row in rows] == ["ok"] * 6
     assert all("standard" in row["parameters"] for row in rows if row["dataset"] == "wine")

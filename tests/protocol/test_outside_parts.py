@@ -9,7 +9,7 @@ import yaml
 from shipped import ROOT
 from sklearn.linear_model import Ridge
 from sklearn.metrics import cohen_kappa_score
-from studies import run_study, runs, tables
+from studies import run_steps, runs, tables
 
 from goodsim.data.examples import load
 from goodsim.planning.config import parse_config
@@ -29,7 +29,7 @@ def folder(tmp_path, monkeypatch):
 
 
 def test_a_study_runs_them_all_as_a_hand_written_loop_would(folder):
-    run_study(folder, yaml.safe_load(CONFIG), target="parts")
+    run_steps(folder, yaml.safe_load(CONFIG), target="parts")
     K, y = runpy.run_path("parts.py")["gram"]()
     rows = runs(folder, "parts")
     assert [(row["classifier"], row["n_test"]) for row in rows] == [("LeastSquares", "30")] * 3

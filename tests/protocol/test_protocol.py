@@ -14,7 +14,7 @@ from sklearn.metrics import f1_score, get_scorer, roc_auc_score
 from sklearn.model_selection import GridSearchCV, StratifiedGroupKFold, cross_validate
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
-from studies import run_study, runs
+from studies import run_steps, runs
 
 from goodsim import Gaussian, LandmarkClassifierCV, NeighborsClassifier, SparseLinearClassifier
 from goodsim.data.columns.encoding import ColumnEncoder
@@ -67,7 +67,7 @@ def study(tmp_path_factory):
         },
         "experiments": {"small": experiment | {"keep_predictions": True}},
     }
-    run_study(folder, config)
+    run_steps(folder, config, "small")
     return folder, X.round(6), y, subject
 
 
