@@ -54,7 +54,7 @@ class Plots:
             check_is_fitted(self._estimator)
             self._family, (self._labels, self._unit) = self._estimator.fitted_, self._estimator._sides()
         if self._family and X is not None:
-            X = np.concatenate(list(model.blocks(X))) if is_saved else X
+            X = np.concatenate(list(model.blocks(X))) if is_saved and model._needs_encoding(X) else X
             self._read = self._family.read(self._estimator, X, fitting=False)
             self._rows = self._family.encode(self._read)
             self._family.summarise(self._rows)
@@ -88,7 +88,8 @@ class Plots:
         for colour, line in zip(COLOURS, lines, strict=False):
             ax.scatter(*across(places[dots] + spread, shares[dots, line]), 7, colour, alpha=0.25, linewidths=0)
             means = np.array([shares[own, line].mean() for own in members])
-            ax.plot(*across(at, means), "o", color=colour, markersize=4, label=_short(self._labels[sides[line]], 14))
+            label = _short(self._labels[sides[line]], 14)
+            ax.plot(*across(at, means), "o", color=colour, ms=4.5, mec="black", mew=0.7, zorder=3, label=label)
             ax.plot(at[is_joined], means[is_joined], color=colour, linewidth=1.6)
         if len(sides) > 1:
             ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3, frameon=False, columnspacing=0.6,
@@ -104,9 +105,11 @@ class Plots:
         _require(self._rows is not None, "breakdown", "a landmark model, and X")
         _require(isinstance(row, Integral) and 0 <= row < len(self._rows), "breakdown", "the position of a row of X")
         family, rows, ax = self._family, self._rows[[row]], _axes(ax)
-        side = self._sides[0] if len(self._sides) == 1 else int(family.leanings(rows)[0])
+        is_table = isinstance(family, TableFamily)
+        # The class is that of `effect` if it has just one, and else that of `--why`.
+        side = self._sides[0] if is_table and len(self._sides) == 1 else int(family.leanings(rows)[0])
         weights, scores = family.toward(side, self._unit), family.function.scores(rows)[0]
-        if isinstance(family, TableFamily):
+        if is_table:
             shares, opening = family.shapley_values(rows, weights[:, None])[0, :, 0], "expected"
 
             def named(k: int) -> str:
@@ -124,6 +127,7 @@ class Plots:
         if n_others := np.count_nonzero(shares) - len(order):
             labels, sizes = [*labels, f"{n_others} more"], [*sizes, shares.sum() - sum(sizes)]
         _bars(ax, labels, sizes, [_UP if size > 0 else _DOWN for size in sizes], signed)
+        ax.set_ylim(max(len(sizes), min(top, 5)) - 0.4, -0.6)  # a lone bar would fill the plot
         if self._is_number:
             total = self._estimator.target_mean_ + self._unit * scores[0]
         else:
@@ -262,7 +266,7 @@ def _bars(ax: Axes, labels: Sequence[Any], sizes: Any, colours: Any, shown: Call
     for place, size in enumerate(sizes):
         ax.text(1.03, place, shown(size), transform=ax.get_yaxis_transform(), va="center")
     ax.set(xticks=[], ylim=(max(len(labels), 1) - 0.4, -0.6), frame_on=False)
-    ax.tick_params(length=0)
+    ax.tick_params(length=0, pad=5)
 
 
 def _lay_out(ax: Axes, feature: Feature, values: Floats) -> tuple[Floats, Ints, np.ndarray]:
@@ -309,7 +313,7 @@ def _logo(ax: Axes, motif: Motif, items: np.ndarray, distances: Floats) -> None:
             top, text = top - share, written(symbol)
             colour = _BASES.get(text.upper(), COLOURS[sum(map(ord, text)) % 6])
             if len(text) == 1 and text.isascii() and text.isalnum():
-                glyph = TextPath((0, 0), text, prop=FontProperties("DejaVu Sans Mono", weight="bold"))
+                glyph = TextPath((0, 0), text, prop=FontProperties(family="DejaVu Sans Mono", weight="bold"))
                 ax.add_artist(PathPatch(BboxTransform(glyph.get_extents(), box).transform_path(glyph), fc=colour, lw=0))
             else:  # stretched, it would not be recognised, and the font may lack it
                 ax.bar(at, box.height, box.width, box.y0, color=colour, alpha=0.3)
@@ -326,7 +330,8 @@ def _shapelet(ax: Axes, shapelet: Shapelet, items: np.ndarray, distances: Floats
         ax.plot(np.arange(len(series)) + 1, series[:, shapelet.channel], color=_GREY)
     ax.plot(start + 1 + shapelet.step * np.arange(len(points)), points, "o-", color=_UP, linewidth=2, markersize=3)
     ax.set(
-        xlabel="time point" if len(items) else "time point of the shapelet", ylabel=f"channel {shapelet.channel + 1}"
+        xlabel=f"time point of the {'nearest series' if len(items) else 'shapelet'}",
+        ylabel=f"channel {shapelet.channel + 1}",
     )
 
 

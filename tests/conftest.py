@@ -44,6 +44,13 @@ def no_snakemake(monkeypatch):
     monkeypatch.setattr("goodsim.cli.workflow.run_with_bar", in_place_of_snakemake)
 
 
+@pytest.fixture
+def small_teacher(monkeypatch):
+    """The trees that teach short landmarks take most of a small fit's time. For tests that do not judge its score."""
+    monkeypatch.setattr("goodsim.landmarks.short.teacher._MOST_TREES", 10)
+    monkeypatch.setattr("goodsim.landmarks.short.teacher._MADE_UP", 200)
+
+
 @pytest.fixture(scope="session")
 def mirror():
     folder = Path(__file__).parents[2] / "shared" / "data"

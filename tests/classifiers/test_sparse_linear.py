@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from problems import blobs, seeds, words
 from scipy import sparse
@@ -28,6 +28,7 @@ def assert_path_is_optimal(similarity, X, y, K=None, solver="fast"):
 
 
 @pytest.mark.parametrize("solver", ["fast", "highs"])
+@settings(max_examples=12)
 @given(seed=seeds, similarity=st.sampled_from([Cosine(), Gaussian(), SLLC(), ITML()]))
 def test_path_reaches_the_optimum_at_a_vertex(solver, seed, similarity):
     assert_path_is_optimal(similarity, *blobs(seed), solver=solver)

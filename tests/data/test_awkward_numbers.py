@@ -35,7 +35,7 @@ def fitted(file, *flags):
     return call("fit", file, "--out", "m.model", *flags).err, load_model("m.model").summary
 
 
-def test_copies_stay_together_and_count_once():
+def test_copies_stay_together_and_count_once(small_teacher):
     notices, summary = fitted(CASES / "repeated-rows.csv")
     assert "600 of the 750 rows repeat" in notices
     assert (summary.n_test < 60, summary.accuracy < 0.65, summary.certificate > 0.45) == (True, True, True)

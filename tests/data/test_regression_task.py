@@ -156,7 +156,7 @@ def test_the_saved_sample_still_predicts_as_it_did():
     assert found.to_numpy() == pytest.approx(pd.read_csv(f"{sample}.csv")[list(found)].to_numpy(), abs=1e-3)
 
 
-def test_compare_reports_errors_as_positive_numbers_and_names_the_smallest():
+def test_compare_reports_errors_as_positive_numbers_and_names_the_smallest(no_snakemake):
     skipped = [word for name in ("landmarks", "rbf-svr", "kernel-ridge", "boosting") for word in ("--skip", name)]
     said = call("compare", "t.csv", "--task", "regression", "--out", "c", "--splits", 3, *skipped).out
     folder = Path("c/results/compare")

@@ -15,17 +15,17 @@ from goodsim import LandmarkClassifier, LandmarkClassifierCV
 from goodsim.models.state import Encoder, decode, shipped_classes
 from goodsim.support.errors import InputError
 
+pytestmark = pytest.mark.usefixtures("small_teacher")
 both = pytest.mark.parametrize("kind", [LandmarkClassifier, LandmarkClassifierCV])
 
 
 @parametrize_with_checks(
-    [LandmarkClassifier(5), LandmarkClassifier(3, family="short"), LandmarkClassifierCV(3)],
+    [LandmarkClassifier(5), LandmarkClassifier(3, family="short"), LandmarkClassifierCV(3, family="wide", teach=False)],
     expected_failed_checks=lambda _: {
         "check_sample_weight_equivalence_on_dense_data": "only the weights' ratios count, and the start is random"
     },
 )
-def test_scikit_learn_checks(estimator, check, monkeypatch):
-    monkeypatch.setattr("goodsim.landmarks.short.teacher._MOST_TREES", 10)  # to save time
+def test_scikit_learn_checks(estimator, check):
     check(estimator)
 
 

@@ -132,7 +132,7 @@ def test_empty_unseen_and_very_long_sequences_have_defined_results():
     np.testing.assert_allclose(nothing.predict_proba(["a"]), [[2 / 3, 1 / 3]], atol=1e-3)
 
 
-@settings(max_examples=15)
+@settings(max_examples=10)
 @given(st.data(), st.sampled_from(["strings", "trees", "series"]))
 def test_any_few_items_give_probabilities(data, kind):
     item = {

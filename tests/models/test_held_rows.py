@@ -110,8 +110,9 @@ def stored_numbers(path):
     return np.concatenate([array.ravel() for array in arrays if array.dtype.kind == "f"]), text
 
 
-@pytest.mark.parametrize("method", ["landmarks", "logistic", "boosting"])
-def test_no_row_of_thirty_columns_is_in_the_file(method):
+@pytest.mark.usefixtures("small_teacher")
+@pytest.mark.parametrize("method", ["landmarks-short", "landmarks-wide", "logistic", "boosting"])
+def test_no_row_of_thirty_columns_is_in_the_file_but_those_that_it_owns_up_to(method):
     model = saved(THIRTY, method, **{"params": {"max_iter": 5}} if method == "boosting" else {})
     rows = pd.read_csv(THIRTY).iloc[:, :-1].to_numpy()
     numbers, text = stored_numbers("m.model")
@@ -119,7 +120,11 @@ def test_no_row_of_thirty_columns_is_in_the_file(method):
     for image in (rows, model.mapped(rows)):
         assert np.isin(image, numbers).sum(axis=1).max() < 10
     assert ", line " not in text
-    assert "The file holds no training row." in call("explain", "m.model").out
+    # A wide landmark starts at a row. If it hardly moves, it gives that row away although no cell is equal.
+    points = np.array(model.classifier.landmarks_, float) if method == "landmarks-wide" else rows[:0]
+    n_near = (np.abs(points[:, None] - rows) < 0.1 * rows.std(axis=0)).all(axis=2).any(axis=0).sum()
+    said = f"holds {n_near} of the 400 training rows" if n_near else "holds no training row."
+    assert n_near <= 1 and said in call("explain", "m.model").out
 
 
 def test_fit_says_that_a_kernel_pca_holds_every_training_row():

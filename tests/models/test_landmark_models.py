@@ -104,14 +104,14 @@ def test_sllcs_weights_by_column_are_the_slopes_of_its_score():
     assert float(re.search(r"(?m)^(\S+) +dose$", out)[1]) == pytest.approx(scores[1] - scores[0], rel=1e-3)
 
 
-def test_tables_get_landmarks_unless_a_classifier_is_named():
+def test_tables_get_landmarks_unless_a_classifier_is_named(small_teacher):
     call("fit", "t.csv", "--out", "default.model")
     call("fit", "t.csv", "--classifier", "knn", "--out", "knn.model")
     summaries = [load_model(name).summary for name in ("default.model", "knn.model")]
     assert [(one.method, one.classifier) for one in summaries] == [("landmarks", "landmarks"), ("sllc", "knn")]
 
 
-def test_landmarks_are_fitted_once_and_report_their_progress_within_that_fit():
+def test_landmarks_are_fitted_once_and_report_their_progress_within_that_fit(small_teacher):
     data, method, told = read_data({"file": {"path": "t.csv"}}), CONFIG.methods["landmarks"], []
     fit_model(data, "landmarks", method, on_progress=told.append)
     assert told == sorted(told)

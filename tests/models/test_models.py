@@ -90,7 +90,7 @@ def test_a_reloaded_model_predicts_exactly_as_the_fitted_one(name, kind, classif
     np.testing.assert_array_equal(*(getattr(one.classifier, scores)(one.mapped(data.X)) for one in (loaded, fitted)))
 
 
-def test_the_printed_figures_are_the_pipelines_and_those_of_the_saved_model_on_unseen_rows():
+def test_the_printed_figures_are_the_pipelines_and_those_of_the_saved_model_on_unseen_rows(small_teacher):
     data = labelled(table(n=500, n_classes=3).assign(b=0.5, c=lambda frame: frame.index % 7))
     out = call("fit", "t.csv", "--target", "LABEL", "--out", "m.model").out
     split = make_split(data, SplitPolicy(), 0)

@@ -65,7 +65,8 @@ def test_scientific_notation_is_a_number():
 
 
 @pytest.mark.parametrize("experiment", CONFIG.experiments)
-def test_every_shipped_experiment_can_be_planned(experiment):
+def test_every_shipped_experiment_can_be_planned(experiment, monkeypatch):
+    monkeypatch.setattr("goodsim.classifiers.boosters.find_spec", bool)  # as if the extra `rivals` were installed
     assert plan_with(experiment=experiment).batches
 
 

@@ -1,10 +1,12 @@
 import pickle
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from problems import blobs, words
 from shipped import CONFIG
 
+from goodsim.classifiers import boosters
 from goodsim.data.examples import Examples
 from goodsim.data.kinds.series import as_series
 from goodsim.data.spec import SplitPolicy
@@ -40,6 +42,20 @@ def prepared(kind="vectors", spoil=None, task="classification"):
     return prepare(examples, make_split(examples, policy, 3), 3)
 
 
+class Booster:
+    """Keeps all that it is given. The real ones are slow, may be absent, and write the time into their models."""
+
+    def __init__(self, **options):
+        self.options = options
+
+    def fit(self, X, y, sample_weight):
+        self.given = X.to_csv(), y, sample_weight
+
+    def predict_proba(self, X):
+        return np.full((len(X), 2), 0.5)
+
+
+@pytest.mark.usefixtures("small_teacher")
 @pytest.mark.parametrize("name", CONFIG.methods)
 def test_test_rows_and_labels_change_no_fitted_model_and_no_chosen_parameter(monkeypatch, name):
     def everything_fitted(spoil):
@@ -58,9 +74,13 @@ def test_test_rows_and_labels_change_no_fitted_model_and_no_chosen_parameter(mon
     method, fitted = CONFIG.methods[name], []
     task = "regression" if name in ("rbf-svr", "kernel-ridge", "ridge", "ngram-ridge", "mean") else "classification"
     # Two points make a choice, and the whole grids would take minutes.
-    ends = [method.points()[index] for index in (0, -1)]
+    first, *others = method.points()
+    ends = [first, *others[-1:]]
     method = method.model_copy(update={"grid": [{key: [value] for key, value in point.items()} for point in ends]})
     monkeypatch.setattr(evaluation, "Search", Watched)
+    package = SimpleNamespace(CatBoostClassifier=Booster, ExplainableBoostingClassifier=Booster)
+    monkeypatch.setattr(boosters, "find_spec", lambda _: package)
+    monkeypatch.setattr(boosters, "import_module", lambda _: package)
     clean = everything_fitted(None)
     assert everything_fitted("test") == clean
     assert everything_fitted("fit")[0] != clean[0], "the comparison must be able to fail"
