@@ -1,6 +1,7 @@
 """Empirical loss, held-out loss and the stability bound, against the size of the training sample.
 
 Parameters are fixed in advance, as the bounds require. A seed's samples are nested, and share their held-out rows.
+`accuracy` is that of averaging the learned similarity over training rows, which has no parameter to choose.
 """
 
 from collections.abc import Iterator
@@ -10,17 +11,21 @@ import numpy as np
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 
 from goodsim import theory
+from goodsim.classifiers.averaging import AveragingClassifier
 from goodsim.edit.corpus import Corpus
 from goodsim.papers.shared import require_ungrouped
 from goodsim.protocol.feature_map import FeatureMap
 from goodsim.protocol.records import Record
 from goodsim.protocol.studies import Procedure, Share, StudyRun, status_of
+from goodsim.similarities.base import Fitted
 from goodsim.similarities.gesl import GESL
 from goodsim.similarities.sllc import SLLC
 from goodsim.support.arrays import Ints, shuffled
 from goodsim.support.errors import InputError
 from goodsim.support.model import Strict
 from goodsim.support.reuse import shared_work
+
+_MOST_AVERAGED = 200  # strings, since each is aligned with every held-out one
 
 
 class _Bound(Procedure):
@@ -113,10 +118,12 @@ class GeslBound(_Bound):
                     fitted = GESL(beta, eta, n_partners, "random", solver=job.solver, random_state=seed).fit(
                         X[:n], y[:n]
                     )
-                    loss = fitted.pair_loss(X[:n], y[:n])
+                    loss, averaged = fitted.pair_loss(X[:n], y[:n]), slice(min(n, _MOST_AVERAGED))
+                    rule = AveragingClassifier(Fitted(fitted)).fit(X[averaged], y[averaged])
                     yield self._record("gesl", name, fitted, setting.model_dump() | {"n_partners": n_partners}) | {
                         "n_train": n,
                         "n_test": len(y[held_out]),
+                        "accuracy": float(rule.score(X[held_out], y[held_out])),
                         "empirical_loss": loss,
                         "held_out_loss": fitted.pair_loss(X[held_out], y[held_out]),
                         "kappa": theory.gesl_kappa(beta, alpha, count_norm),
