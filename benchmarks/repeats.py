@@ -14,6 +14,7 @@ from goodsim.data.examples import Examples
 from goodsim.data.spec import SplitPolicy
 from goodsim.data.tasks import widest
 from goodsim.models.quality import judged
+from goodsim.protocol.scores import Answers
 from goodsim.protocol.splitting.splits import make_split
 
 DRAWS, DELTA, _FRESH = 200, 0.05, 10_000
@@ -75,7 +76,7 @@ def trial(scenario: str, task: str, seed: int) -> float:
     split = make_split(examples, SplitPolicy(test=0.3), seed)
     learner = DecisionTreeClassifier if task == "classification" else DecisionTreeRegressor
     model = learner(random_state=0).fit(features[split.training], examples.y[split.training])
-    tested = [(sample, model.predict(features[sample.rows])) for sample in split.samples]
+    tested = [(sample, Answers(model, features[sample.rows])) for sample in split.samples]
     findings, _ = judged(examples, split.training, tested, DELTA, seed)
     bound, predicted = widest([finding.bound for finding in findings]), model.predict(X[n:])
     if task == "classification":

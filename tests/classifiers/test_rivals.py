@@ -22,13 +22,10 @@ from goodsim.edit.ngrams import ngrams
 from goodsim.support.errors import InputError
 from goodsim.support.reuse import shared_work
 
-ITEMS = st.lists(
-    st.text("abe\u0301é\x1f", max_size=6)
-    | st.lists(st.sampled_from(["a", "ab", "", 1]), max_size=5)
-    | st.builds(random_tree, st.integers(0, 9), st.integers(1, 5)),
-    min_size=1,
-    max_size=6,
-)
+SEQUENCE = st.text("abe\u0301é\x1f", max_size=6) | st.lists(st.sampled_from(["a", "ab", "", 1]), max_size=5)
+TREE = st.builds(random_tree, st.integers(0, 9), st.integers(1, 5))
+# Not mixed, since text among trees is read as a tree.
+ITEMS = st.lists(SEQUENCE, min_size=1, max_size=6) | st.lists(TREE, min_size=1, max_size=6)
 
 
 def spy(module, name):

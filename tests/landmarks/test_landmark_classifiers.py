@@ -104,7 +104,8 @@ def test_without_a_size_the_search_keeps_few_landmarks_only_where_few_are_enough
     assert board.score(X[240:], y[240:]) > 0.85
 
 
-def test_auto_takes_short_landmarks_for_a_rule_and_wide_ones_for_a_smooth_table():
+def test_auto_takes_short_landmarks_for_a_rule_and_wide_ones_for_a_smooth_table(monkeypatch):
+    monkeypatch.undo()  # scores decide here, so the teacher has its full size
     X = np.random.default_rng(0).normal(size=(300, 6))
     rule, ball = (X[:, 0] > 0) & (X[:, 1] > -0.5), (X**2).sum(axis=1) < 5.5
     short, wide = (LandmarkClassifierCV(3).fit(X, y) for y in (rule, ball))

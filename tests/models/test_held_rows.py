@@ -140,7 +140,10 @@ def prototypes(model):
     ("file", "name", "changes", "expected"),
     [
         *(("table.csv", name, {}, 0) for name in ("linear-svm", "majority", "mine.py:Means")),
-        *(("survey.csv", name, {}, 0) for name in ("landmarks", "logistic")),
+        ("survey.csv", "logistic", {}, 0),
+        ("survey.csv", "landmarks-short", {}, 0),
+        # Two settle on common answers. More also sit on rare rows, which they then give away.
+        ("survey.csv", "landmarks", {"params": {"family": "wide", "n_landmarks": 2}}, 0),
         ("numbers.csv", "ridge", {}, 0),
         *(("words.csv", name, {}, 0) for name in ("ngram-logistic", "ngram-tfidf", "ngram-pruned-100")),
         ("table.csv", "rbf-svm", {}, prototypes),

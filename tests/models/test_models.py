@@ -71,7 +71,8 @@ def saved(tmp_path_factory):
 SHIPPED = [
     (name, kind, classifier)
     for name, method in CONFIG.methods.items()
-    if is_similarity(build(method, method.points()[0], 0)) and name != "lmnn-early"  # which warns, by design
+    if name not in ("lmnn-early", "ebm", "catboost")  # the first warns by design, and the others need an extra
+    and is_similarity(build(method, method.points()[0], 0))
     for kind in method.kinds
     if kind not in ("series", "matrix")  # test_saved_winners.py has their files
     for classifier in method.classifiers

@@ -271,6 +271,7 @@ def test_a_second_run_gives_the_scores_of_the_new_files_and_loses_no_file_of_the
     apart(run_steps, folder)
     assert scores().mean().min() > 0.9
     mine = ["figures/mine.png", "tables/mine.tex", "predictions.csv", "summary.md", "tables/scores.md"]
+    (folder / "results/e/figures").mkdir()
     for name in mine:
         (folder / "results/e" / name).write_text(f"my {name}")
     shutil.copy(folder / "noise.csv", folder / "d.csv")

@@ -268,5 +268,7 @@ def test_scores_come_from_what_the_fitted_model_really_offers():
 def test_a_class_that_the_split_leaves_out_is_named():
     X, y = blobs(0, n=100)
     y = np.full(100, "common", dtype=object)
-    y[make_split(Examples(X, y), SplitPolicy(), 0).validation[:2]] = "rare"
-    assert 'all rows of "rare" to validation' in evaluate(CONFIG.methods["ki"], prepared(Examples(X, y)))[0]["message"]
+    split = make_split(Examples(X, y), SplitPolicy(), 0)
+    y[split.validation[:2]] = "rare"
+    (run, *_) = evaluate(CONFIG.methods["ki"], prepare(Examples(X, y), split, 0))
+    assert 'all rows of "rare" to validation' in run["message"]
