@@ -26,6 +26,7 @@ from goodsim.landmarks.base import FAMILIES
 from goodsim.landmarks.classifier import LandmarkClassifier, LandmarkClassifierCV
 from goodsim.landmarks.regressor import LandmarkRegressor, LandmarkRegressorCV
 from goodsim.models import foreign, portable
+from goodsim.protocol.arcsinh import ArcsinhScaler
 from goodsim.protocol.feature_map import FeatureMap
 from goodsim.similarities.base import Fitted
 from goodsim.solvers.result import Convergence
@@ -40,7 +41,7 @@ _CONTAINERS = {"list": list, "tuple": tuple, "set": set}
 @cache
 def shipped_classes() -> dict[str, type]:
     found: list[type] = [Fitted, Convergence, Tree, FeatureMap, SimpleImputer, KernelPCA, KernelCenterer, Pipeline]
-    found += [LandmarkClassifier, LandmarkClassifierCV, LandmarkRegressor, LandmarkRegressorCV]
+    found += [LandmarkClassifier, LandmarkClassifierCV, LandmarkRegressor, LandmarkRegressorCV, ArcsinhScaler]
     found += [part for family in FAMILIES.values() for part in (family, *family.parts)]
     found += _classes_in(vars(portable))
     for package in (similarities, classifiers, regressors):

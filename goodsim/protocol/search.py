@@ -15,7 +15,7 @@ from sklearn.utils.validation import has_fit_parameter
 from goodsim.protocol import thresholds
 from goodsim.protocol.choice import Choice, Selection, TunedPipeline, is_clearly_worse
 from goodsim.protocol.estimators import build, has_converged, predictor_names
-from goodsim.protocol.method import Method
+from goodsim.protocol.method import Method, Point
 from goodsim.protocol.parts import PLAIN, RAW, predictors_of
 from goodsim.protocol.predictors import Plain, Predictor
 from goodsim.protocol.preparation import TrainingRows
@@ -84,12 +84,12 @@ class Search:
         n_validation = sum(fold.validation.effective_size for fold in folds)
         selections = {name: Selection(self.method.selection, self._score, n_validation) for name in self._predictors}
         with shared_work():
-            for name, candidate in self._candidates(folds, self.method.points(), self._spaces, self._predictors):
+            for name, candidate in self._candidates(folds, self.method.first_points(), self._spaces, self._predictors):
                 selections[name].offer(candidate)
-            for name, selection in selections.items() if self.method.refine else ():
-                best = self._best(selection, final)
-                for _, candidate in self._candidates(folds, self.method.refinements(best.point), [best.space], [name]):
-                    selection.offer(candidate)
+            for name, selection in selections.items():
+                for points, spaces in self._further_points(selection, final):
+                    for _, candidate in self._candidates(folds, points, spaces, [name]):
+                        selection.offer(candidate)
         chosen = {name: self._best(selection, final) for name, selection in selections.items()}
         if folds[0] is not final:
             fitted: dict[str, Any] = {}
@@ -98,6 +98,16 @@ class Search:
                 if is_refitted and selections[name].n_offered > 1:
                     chosen[name] = self._unless_collapsed(name, choice, chosen[name], whole[0])
         return {name: choice.pipeline() for name, choice in chosen.items()}
+
+    def _further_points(self, selection: Selection, final: LearningRows) -> Iterator[tuple[list[Point], list[str]]]:
+        """Points and the spaces to try them in. Each lot depends on how those before it have validated."""
+        tried = self.method.first_points()
+        while points := self.method.points_beyond(tried, self._best(selection, final).point):
+            yield points, self._spaces
+            tried += points
+        for stage in range(len(self.method.refine or ())):
+            best = self._best(selection, final)
+            yield self.method.refinements(best.point, slice(stage, stage + 1)), [best.space]
 
     def _n_folds(self) -> int | None:
         given, rows = self.method.inner_folds or self.training.policy.inner_folds, self.training.tuning.validation

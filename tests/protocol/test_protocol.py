@@ -130,6 +130,32 @@ def test_inner_folds_choose_as_a_grid_search_does(metric):
     assert found.choice_.validation_score == pytest.approx(oracle.best_score_, abs=1e-6)
 
 
+def test_the_search_widens_its_grid_until_the_choice_lies_inside():
+    X = np.random.default_rng(0).normal(size=(200, 2))
+    training, fits = prepared(Examples(X, np.sin(3 * X[:, 0]), task_name="regression")).training, []
+    grid = {"alpha": [1e4, 1e3, 100, 10, 1, 0.1, 0.01], "gamma_d": [1e-4, 1e-3, 0.01, 0.1, 1, 10, 100, 1e3, 1e4]}
+    whole = Method(estimator="goodsim.regressors.rivals:RbfRidge", grid=grid)
+    widening = whole.model_copy(update={"start_within": {"alpha": (1, 10), "gamma_d": (0.01, 0.1)}})
+    chosen = search(widening, training, on_progress=fits.append).choice_.point
+    assert chosen == search(whole, training).choice_.point
+    assert chosen not in widening.first_points()
+    assert len(fits) < len(whole.points()) / 2
+
+
+def test_a_grid_outside_the_range_to_start_within_is_searched_whole():
+    method = Method(estimator=LOGISTIC, grid={"C": [1e3, 1e4]}, start_within={"C": [1, 10], "tol": [0, 1]})
+    assert method.first_points() == method.points()
+    assert not method.points_beyond(method.points(), {"C": 1e3})
+
+
+def test_a_rival_chooses_the_landmarks_scaling_where_long_tails_hide_the_class():
+    X, y = blobs(0, n=150, gap=2)
+    X[::10] *= 1e4
+    pipeline = search(CONFIG.methods["logistic"], (split := prepared(Examples(X, y))).training)
+    assert pipeline.choice_.space == "arcsinh"
+    assert score(pipeline, split.test)["accuracy"] > 0.9
+
+
 def test_the_search_returns_a_whole_pipeline_that_takes_raw_rows():
     split = prepared(Examples(*blobs(0, n=90)))
     pipeline = search(CONFIG.methods["ki"], split.training)

@@ -52,14 +52,18 @@ methods:
     estimator: goodsim.classifiers.baselines:PrunedNGramLogistic
     note: As many n-grams as Levenshtein has landmarks on the same split, chosen by an L1 penalty.
     kinds: [strings, trees]
-    grid: [{ longest: [3, 6], C: [0.1, 1, 10] }]
+    <<: &pruned-grid
+      grid: [{ longest: [3, 6], C: [0.001, 0.01, 0.1, 1, 10, 100, 1000] }]
+      start_within: { C: [0.1, 10] }
     budget: { share: 1, of: *levenshtein }
-  # The rivals' grids are lists, which a user's own grid replaces whole.
+  # The rivals' grids are lists, which a user's own grid replaces whole. They are wide enough to hold the choice,
+  # and the search goes outward from `start_within` only as far as it must.
   rbf-svm: &rbf-svm
     label: RBF SVM
     estimator: goodsim.classifiers.svm:RbfSVM
-    grid: [{ C: [0.3, 3, 30, 300], gamma_d: [0.06, 0.25, 1, 4] }]
-    <<: &cross-validated { spaces: [standard], inner_folds: 3, tuning_rows: 5000 }
+    grid: [{ C: [0.003, 0.03, 0.3, 3, 30, 300, 3e3, 3e4], gamma_d: &widths [0.001, 0.004, 0.015, 0.06, 0.25, 1, 4, 16, 64] }]
+    start_within: { C: [0.3, 300], gamma_d: [0.06, 4] }
+    <<: &cross-validated { spaces: [standard, arcsinh], inner_folds: 3, tuning_rows: 5000 }
   rbf-svm-untuned:
     label: SVC, untuned
     estimator: sklearn.svm:SVC
@@ -68,36 +72,39 @@ methods:
     label: Linear SVM
     estimator: sklearn.svm:LinearSVC
     params: { dual: false }
-    grid: [{ C: [0.001, 0.01, 0.1, 1, 10, 100] }]
-    spaces: [standard]
+    grid: &penalties [{ C: [1e-4, 0.001, 0.01, 0.1, 1, 10, 100, 1e3, 1e4] }]
+    start_within: { C: [0.001, 100] }
+    spaces: [standard, arcsinh]
     inner_folds: 3
-  logistic:
+  logistic: &logistic
     label: Logistic regression
     estimator: sklearn.linear_model:LogisticRegression
     params: { max_iter: 5000 }
-    grid: [{ C: [0.01, 0.1, 1, 10, 100] }]
+    grid: *penalties
+    start_within: { C: [0.01, 100] }
     <<: *cross-validated
   boosting:
     label: Gradient boosting
     estimator: sklearn.ensemble:HistGradientBoostingClassifier
-    grid: [{ max_depth: [1, 3, null] }]
+    grid: [{ max_depth: [1, 3, null], learning_rate: &rates [0.003, 0.01, 0.03, 0.1, 0.3, 1] }]
+    start_within: { learning_rate: [0.03, 0.3] }
+    refine: [{ min_samples_leaf: 5 }, { max_features: 0.3 }, { max_iter: 300 }]
     <<: *cross-validated
+    spaces: [standard] # trees read only the order of the values
     regression:
       estimator: sklearn.ensemble:HistGradientBoostingRegressor
       params: { max_iter: 400, min_samples_leaf: 3 }
-      grid: [{ max_depth: [2, 4, null] }]
+      grid: [{ max_depth: [2, 4, null], learning_rate: *rates }]
+      refine: [{ min_samples_leaf: 20 }, { max_features: 0.3 }, { max_iter: 1200 }]
       inner_folds: null
       tuning_rows: 2000
   linear-model:
+    <<: *logistic
     label: Linear model
-    estimator: sklearn.linear_model:LogisticRegression
-    params: { max_iter: 5000 }
-    grid: [{ C: [0.01, 0.1, 1, 10, 100] }]
-    <<: *cross-validated
     regression:
       estimator: sklearn.linear_model:Ridge
       params: {}
-      grid: [{ alpha: [1000, 100, 10, 1, 0.1] }]
+      grid: &ridge-penalties [{ alpha: [1e5, 1e4, 1000, 100, 10, 1, 0.1, 0.01, 0.001] }]
   ebm:
     label: EBM, 4 bags
     estimator: goodsim.classifiers.boosters:BoosterClassifier
@@ -119,13 +126,15 @@ methods:
   rbf-svr: &rbf-svr
     label: RBF SVR
     estimator: goodsim.regressors.rivals:RbfSVR
-    grid: [{ C: [0.3, 3, 30, 300], gamma_d: [0.06, 0.25, 1, 4], epsilon: 0.1 }]
+    grid: [{ C: [0.003, 0.03, 0.3, 3, 30, 300, 3e3], gamma_d: *widths, epsilon: 0.1 }]
+    start_within: { C: [0.3, 30], gamma_d: [0.25, 4] }
     refine: { epsilon: [0.3, 0.03, 0.01] }
-    <<: &tuned-on-2000 { spaces: [standard], tuning_rows: 2000 }
+    <<: &tuned-on-2000 { spaces: [standard, arcsinh], tuning_rows: 2000 }
   kernel-ridge:
     label: Kernel ridge
     estimator: goodsim.regressors.rivals:RbfRidge
-    grid: [{ alpha: [1, 0.1, 0.01, 1e-3, 1e-4, 1e-5, 1e-6], gamma_d: [0.06, 0.25, 1, 4, 16] }]
+    grid: [{ alpha: [100, 10, 1, 0.1, 0.01, 1e-3, 1e-4, 1e-5, 1e-6, 1e-7, 1e-8], gamma_d: *widths }]
+    start_within: { alpha: [1e-4, 1], gamma_d: [0.25, 4] }
     <<: *tuned-on-2000
   kar-jain:
     label: Kar and Jain, Gaussian
@@ -133,11 +142,11 @@ methods:
     grid: [{ scale: [2, 1, 0.5, 0.25] }]
     classifiers: [linear]
     landmarks: 1000
-    <<: *tuned-on-2000
+    tuning_rows: 2000
   ridge:
     label: Ridge regression
     estimator: sklearn.linear_model:Ridge
-    grid: [{ alpha: [1000, 100, 10, 1, 0.1] }]
+    grid: *ridge-penalties
     <<: *tuned-on-2000
   ngram-ridge:
     label: n-gram ridge
@@ -174,13 +183,14 @@ methods:
     grid: {}
     landmarks: 200
     keep_path: false
-  nystroem: &nystroem
+  nystroem:
     label: Nyström logistic
     estimator: goodsim.classifiers.nystroem:NystroemLogistic
     note: As many k-means centres as Gaussian L1 has landmarks on the same split.
     grid: [{ gamma_d: [0.06, 0.25, 1, 4], C: [1, 30, 1000] }]
     budget: { share: 1, of: *gaussian }
     <<: *cross-validated
+    spaces: [standard]
   landmarks-short: &short
     <<: *landmarks
     label: Short landmarks
@@ -200,7 +210,7 @@ methods:
     kinds: [vectors]
     params: { family: wide }
     note: A tenth as many landmarks as the RBF SVM has support vectors, and at least two for each class.
-    budget: &tenth { share: 0.1, of: *rbf-svm, least_per_class: 2 }
+    budget: { share: 0.1, of: *rbf-svm, least_per_class: 2 }
     regression:
       estimator: goodsim:LandmarkRegressorCV
       params: { family: wide, tuning_rows: 2000 }
@@ -220,22 +230,19 @@ methods:
     label: Pieces, 100
     params: { family: pieces, n_landmarks: 100 }
     validate_alone: true # so that it can be compared with the others on validation
-  nystroem-tenth:
-    <<: *nystroem
-    note: As many k-means centres as there are learned landmarks.
-    budget: *tenth
   ngram-tfidf:
     label: n-gram tf-idf logistic
     estimator: goodsim.classifiers.ngram_tfidf:ngram_tfidf
     kinds: [strings, trees]
-    grid: [{ longest: [3, 6], C: [10, 100, 1e3, 1e4] }]
+    grid: [{ longest: [2, 3, 6, 9], C: [0.1, 1, 10, 100, 1e3, 1e4, 1e5] }]
+    start_within: { longest: [3, 6], C: [10, 1e4] }
   ngram-pruned-100:
     label: n-gram logistic, 100
     estimator: goodsim.classifiers.baselines:PrunedNGramLogistic
     note: 100 n-grams, chosen by an L1 penalty.
     kinds: [strings, trees]
     params: { n_landmarks: 100 }
-    grid: [{ longest: [3, 6], C: [0.1, 1, 10] }]
+    <<: *pruned-grid
   levenshtein-400: &among-400
     label: Levenshtein, 400
     estimator: goodsim:Levenshtein
@@ -261,11 +268,12 @@ methods:
     estimator: goodsim:LiaoNoble
     note: Logistic regression on standardised alignment scores with every training sequence.
     kinds: [strings]
-    grid: [{ mode: [local, global], sharpness: [0, 0.5], C: [10, 100] }]
+    grid: [{ mode: [local, global], sharpness: [0, 0.5], C: [0.1, 1, 10, 100, 1000] }]
+    start_within: { C: [10, 100] }
   liao-noble-local:
     <<: *liao-noble
     label: Liao and Noble, local only
-    grid: [{ mode: [local], sharpness: [0, 0.5], C: [10, 100] }]
+    grid: [{ mode: [local], sharpness: [0, 0.5], C: [0.1, 1, 10, 100, 1000] }]
   liao-noble-plain: { <<: *liao-noble, label: "Liao and Noble, match or not", params: *match-or-not }
   edit-kernel:
     <<: *alignment

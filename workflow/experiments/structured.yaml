@@ -9,11 +9,10 @@ experiments:
     leave_out: # too slow on long strings in ten classes
       digits: [gesl-mean, ngram-cosine, gesl-ngrams, gesl-pooled, gesl-mean-pooled]
     studies: [words-by-size, words-by-partners]
-    splits: 100
+    splits: 20
     fewer_splits:
-      words: { levenshtein-pooled: 10, gesl-pooled: 10, gesl-mean-pooled: 10 }
-      digits: { levenshtein-pooled: 3 }
-      glycans: { gesl-pooled: 10 }
+      words: { levenshtein-pooled: 10, gesl-pooled: 3, gesl-mean-pooled: 3 }
+      glycans: { gesl-pooled: 3 }
     reference: [levenshtein-pooled]
 
 datasets:
@@ -30,7 +29,7 @@ datasets:
         url: https://ossci-datasets.s3.amazonaws.com/mnist/t10k-labels-idx1-ubyte.gz
         name: mnist/t10k-labels-idx1-ubyte.gz
         sha256: f7ae60f92e00ec6debd23a6088c31dbd2371eca3ffa0defaefb259924204aec6
-    split: { train: 3000, test: 2000, validation: 1000, similarity: 1000, repeats: 10 }
+    split: { train: 3000, test: 2000, validation: 1000, similarity: 1000, repeats: 1 }
     note: Chain codes of MNIST's test images; not the paper's NIST digits.
   glycans:
     label: Glycans
@@ -48,6 +47,7 @@ studies:
   words-by-size:
     kind: sweep
     dataset: words
+    repeats: 2
     params:
       vary: similarity_rows
       values: [20, 50, 150, 500, 1500]
@@ -56,6 +56,7 @@ studies:
   words-by-partners:
     kind: sweep
     dataset: words
+    repeats: 2
     params:
       vary: n_partners
       values: [2, 10, 30, 100, 300]

@@ -3,14 +3,25 @@
 experiments:
   tabular:
     datasets:
-      [breast, ionosphere, pima, banknote, blood-transfusion, cmc, credit-g, ilpd, kc1, letter, mfeat-morphological,
-       mfeat-zernike, page-blocks, phoneme, qsar-biodeg, satimage, segment, sonar, spambase, tic-tac-toe, vehicle,
-       wall-robot, waveform, wdbc-openml, yeast, balance-scale, splice-bases, svmguide1-3000]
-    methods: [landmarks-tenth, landmarks, rbf-svm, nystroem-tenth, logistic, boosting, sllc, majority]
+      [breast-w, ionosphere-openml, pima, banknote, blood-transfusion, cmc, credit-g, ilpd, kc1, letter,
+       mfeat-morphological, mfeat-zernike, page-blocks, phoneme, qsar-biodeg, satimage, segment, sonar, spambase,
+       tic-tac-toe, vehicle, wall-robot, waveform, wdbc-openml, yeast, balance-scale, splice-bases, svmguide1-3000]
+    methods: [landmarks, rbf-svm, logistic, boosting, sllc, majority]
     reference: [rbf-svm]
-    splits: 10
+    splits: 3
 
 datasets:
+  # The papers' BREAST and IONO, but with their repeated rows kept apart.
+  breast-w:
+    file:
+      openml: 15
+      name: openml/breast-w.arff
+      sha256: cb44e7f62f4a962881147264e5f985eacc13256712e7a4b9d1731ced05f3ee9b
+  ionosphere-openml:
+    file:
+      openml: 59
+      name: openml/ionosphere.arff
+      sha256: bcbf8c656fe9a44a87df76003b9b2b6b36bfc52c01f0e316014cebbce9ccb701
   banknote:
     file:
       openml: 1462
@@ -46,7 +57,7 @@ datasets:
       openml: 6
       name: openml/letter.arff
       sha256: a31f2d9ad119a53e182e7371d48981982dbb2b0a5e9f0aa7b73f373857b64e2e
-    split: { train: 3000, test: 0.3 }
+    split: &large { train: 3000, test: 0.3, repeats: 1 } # one split of these tests over 1,300 rows
   mfeat-morphological:
     file: &mfeat-morphological
       openml: 18
@@ -68,13 +79,13 @@ datasets:
       openml: 30
       name: openml/page-blocks.arff
       sha256: 47b2fd65005c014f237d70cdb0d490746f03eddb83e1aac8c65c9328ab6abc23
-    split: { train: 3000, test: 0.3 }
+    split: *large
   phoneme:
     file:
       openml: 1489
       name: openml/phoneme.arff
       sha256: 8dcd1c5236cea66cdc4e75cb84fbb4da7a4b1e8b1fe5ad5cd3fd825a1ae4c48b
-    split: { train: 3000, test: 0.3 }
+    split: *large
   qsar-biodeg:
     file:
       openml: 1494
@@ -85,7 +96,7 @@ datasets:
       openml: 182
       name: openml/satimage.arff
       sha256: 85a02ca850ecd8a005f746fa4d4dfe543250d8da51ef90590ba9db0f31546850
-    split: { train: 3000, test: 0.3 }
+    split: *large
   segment:
     file:
       openml: 36
@@ -101,7 +112,7 @@ datasets:
       openml: 44
       name: openml/spambase.arff
       sha256: f0f6ccd8e8c6b1feeb09c0565ac691d7906cca5373959981512b9934ab4112a6
-    split: { train: 3000, test: 0.3 }
+    split: *large
   tic-tac-toe:
     file:
       openml: 50
@@ -117,13 +128,13 @@ datasets:
       openml: 1497
       name: openml/wall-robot-navigation.arff
       sha256: a7facd7720353055e1ef0af024448e002c551d0fd5defe0fc651661b7c187b3b
-    split: { train: 3000, test: 0.3 }
+    split: *large
   waveform:
     file:
       openml: 60
       name: openml/waveform-5000.arff
       sha256: ea857b7e905331181e43f56af95b3d512d08d0b03a65d2af48cb4dbdda2334a3
-    split: { train: 3000, test: 0.3 }
+    split: *large
   wdbc-openml:
     file:
       openml: 1510

@@ -2,7 +2,7 @@
 
 experiments:
   theory:
-    datasets: [breast, ionosphere, pima, splice, splice-bases, svmguide1, cod-rna, cod-rna-holdout]
+    datasets: [breast-w, ionosphere-openml, pima, splice-codes, splice-bases, svmguide1-apart, cod-rna, cod-rna-holdout]
     methods:
       [ki, sllc, gaussian, gaussian-one-se, gaussians, rbf-svm, rbf-svm-untuned, linear-svm, logistic, nystroem,
        boosting, majority]
@@ -12,9 +12,12 @@ experiments:
        certificates-cod-rna, certificates-cod-rna-holdout, coverage, stability, agreement, goodness-ionosphere,
        goodness-pima, averaging, sample-sizes, useless-similarities, kernel-margin, parities, indefinite-breast,
        indefinite-ionosphere, indefinite-pima, sllc-variants-ionosphere, sllc-variants-splice, online-pima]
-    splits: 50
+    splits: 10
 
 datasets:
+  # The papers' files, but with their repeated rows kept apart.
+  splice-codes: { label: "SPLICE, codes", file: *splice-training, test_file: *splice-test }
+  svmguide1-apart: { label: "SVMGUIDE1, repeats apart", file: *svmguide1-training, test_file: *svmguide1-test }
   splice-bases:
     label: SPLICE, one-hot
     file: *splice-training
