@@ -13,6 +13,8 @@ from sklearn.preprocessing import scale
 from goodsim.classifiers.ngram_counts import SEPARATOR
 from goodsim.edit.trees import Tree
 from goodsim.landmarks.base import LandmarkModel
+from goodsim.landmarks.short.model import ShortLandmarks
+from goodsim.landmarks.tables import TableFamily
 from goodsim.protocol.feature_map import FeatureMap
 from goodsim.support.arrays import Bools, Floats, Ints, Matrix, dense
 
@@ -57,7 +59,11 @@ def _members(value: Any) -> list[Any]:
         return list(value)
     if isinstance(value, np.ndarray):
         return list(value.flat) if value.dtype.hasobject else []
-    return [] if sparse.issparse(value) else list(getattr(value, "__dict__", {}).values())
+    if isinstance(value, TableFamily):  # a landmark's shares, such as 1, 0, 0, would equal a row of answers by chance
+        return [member for name, member in vars(value).items() if name != "attention"]
+    # So would the column numbers of short landmarks, which are conditions and no points.
+    has_none = sparse.issparse(value) or isinstance(value, ShortLandmarks)
+    return [] if has_none else list(getattr(value, "__dict__", {}).values())
 
 
 def _arrays(parts: list[Any]) -> Iterator[Any]:

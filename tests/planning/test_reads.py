@@ -13,7 +13,7 @@ import pandas as pd
 import pytest
 import yaml
 from shipped import ROOT
-from studies import goodsim, run_steps, runs
+from studies import goodsim, runs
 
 from goodsim import ITML  # noqa: F401  (imported once, and not in each fork)
 from goodsim.cli import steps
@@ -268,10 +268,9 @@ def test_a_second_run_gives_the_scores_of_the_new_files_and_loses_no_file_of_the
     def scores():
         return pd.DataFrame(runs(folder, "e")).astype({"accuracy": float}).groupby(["dataset", "method"])["accuracy"]
 
-    apart(run_steps, folder)
+    goodsim(folder, "run")  # a real one, whose jobs import the user's modules afresh
     assert scores().mean().min() > 0.9
     mine = ["figures/mine.png", "tables/mine.tex", "predictions.csv", "summary.md", "tables/scores.md"]
-    (folder / "results/e/figures").mkdir()
     for name in mine:
         (folder / "results/e" / name).write_text(f"my {name}")
     shutil.copy(folder / "noise.csv", folder / "d.csv")
