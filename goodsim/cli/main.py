@@ -127,13 +127,33 @@ def publish(experiments: Experiments = None) -> None:
 
 
 @app.command()
-def figures(folders: Annotated[list[Path], typer.Argument(help="Folders that hold a runs.csv.")]) -> None:
+def figures(
+    folders: Annotated[list[Path], typer.Argument(help="Folders that hold a runs.csv.")],
+    width: Annotated[
+        str | None, typer.Option(metavar="column|page|INCHES", help="Every figure's width. A column has 3.4 inches.")
+    ] = None,
+    bare: Annotated[bool, typer.Option("--bare", help="Put each title and note in a text file instead.")] = False,
+    style: Annotated[list[str] | None, typer.Option(help="A matplotlib style, by name or file. Repeatable.")] = None,
+    out: Annotated[Path | None, typer.Option(help="Write just the figures, and to this folder.")] = None,
+    only: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="With --out: a figure, or a pattern with *. Repeatable.")
+    ] = None,
+) -> None:
     """Redraw every table and figure from stored records, with no data and no fitting."""
-    from goodsim.report.publishing import redraw
+    from goodsim.report.figures.style import Look, inches
+    from goodsim.report.publishing import export_figures, redraw
 
+    look = Look(None if width is None else inches(width), bare, style or ())
+    if out:
+        with progress_bar("Drawing", None):
+            names = export_figures(folders, out, look, only or ())
+        print(f"Wrote to {out}: {', '.join(names) or 'nothing, as these records give no figure'}.")
+        return
+    if only:
+        raise InputError("--only: a folder of results keeps all of its figures. Add --out FOLDER for a choice of them.")
     with progress_bar("Drawing", len(folders)) as update:
         for folder in folders:
-            redraw(folder)
+            redraw(folder, look)
             print(f"Redrew {folder}")
             update(advance=1)
 

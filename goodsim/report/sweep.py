@@ -1,21 +1,21 @@
 """The table and the figure of a sweep."""
 
 from collections.abc import Iterator
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from goodsim.report.figures.marks import mark
 from goodsim.report.figures.style import (
+    MARKER_SIZE,
     PAGE_WIDTH,
-    add_footer,
     aside,
     dashes,
+    finish,
     label_ticks,
     legend_keys,
-    marker,
-    method_colour,
     new_figure,
     plain,
 )
@@ -29,16 +29,20 @@ _MOST_TICKS = 7
 
 def sweep_tables(results: Results) -> Iterator[ReportTable]:
     for name, rows in results.studies("sweep").items():
-        points, metric, axis = _points(results, rows), _metric(results, rows), _axis(results, name)
+        points, axis, metrics = _points(results, rows), _axis(results, name), _metrics(results, rows)
+        sizes = _sizes(rows)
         lines = [
             [
-                curve, f"{value:g}", str(len(score.runs)), count(score.mean("n_train")), metric.text(score.value),
-                count(score.mean("n_landmarks")),
+                curve, f"{value:g}", str(len(score.runs)), count(score.mean("n_train")),
+                *(cell for metric in metrics for cell in replace(score, metric=metric).cells),
+                *(count(score.mean(column)) for column in sizes),
             ]
             for (curve, value), score in points.items()
         ]  # fmt: skip
-        title = f"{results.dataset_of(rows)}, by {axis}"
-        table = ReportTable(name, title, ["Method", axis, "Splits", "Labels", metric.heading, "Landmarks"], lines)
+        scored = (cell for one in metrics for cell in (one.heading, f"{one.label} low", f"{one.label} high"))
+        header = ["Method", axis, "Splits", "Labels", *scored, *["Landmarks"] * len(sizes)]
+        note = "Low and high are the ends of a 95% interval. Where they are missing, the splits give no sound one."
+        table = ReportTable(name, f"{results.dataset_of(rows)}, by {axis}", header, lines, note)
         yield with_notes(table, [score.trouble for score in points.values()])
 
 
@@ -47,13 +51,17 @@ def sweep_figures(results: Results) -> Iterator[tuple[str, Figure]]:
         yield name, _sweep(results, name, rows)
 
 
-def _metric(results: Results, rows: pd.DataFrame) -> Metric:
-    """A study that did not record the experiment's first metric shows its accuracy."""
-    return results.metric if rows[results.metric.column].notna().any() else ACCURACY
+def _metrics(results: Results, rows: pd.DataFrame) -> list[Metric]:
+    """The experiment's metrics that the study recorded, or else its accuracy."""
+    return [metric for metric in results.metrics if rows[metric.column].notna().any()] or [ACCURACY]
+
+
+def _sizes(rows: pd.DataFrame) -> list[str]:
+    return ["n_landmarks"] * bool(rows["n_landmarks"].notna().any())
 
 
 def _points(results: Results, rows: pd.DataFrame) -> dict[tuple[str, float], Score]:
-    dataset, metric = rows["dataset"].iloc[0], _metric(results, rows)
+    dataset, metric = rows["dataset"].iloc[0], _metrics(results, rows)[0]
     splitting = Splitting.of(rows, results.manifest["datasets"].get(dataset, {}))
     return {
         point: Score(dataset, part["method"].iloc[0], part["classifier"].iloc[0], part, metric, splitting)
@@ -67,29 +75,31 @@ def _axis(results: Results, name: str) -> str:
 
 
 def _sweep(results: Results, name: str, rows: pd.DataFrame) -> Figure:
-    figure, axes = new_figure(2, width=PAGE_WIDTH, height=2.1, extra=0.2)
-    metric, points = _metric(results, rows), _points(results, rows)
+    metric, points = _metrics(results, rows)[0], _points(results, rows)
+    panels = [(metric.column, metric.scale, plain(metric.axis_label)), *((one, 1, "landmarks") for one in _sizes(rows))]
+    figure, axes = new_figure(len(panels), usual_width=PAGE_WIDTH * len(panels) / 2, narrowest=2.8, height=1.8)
     curves, values = list(dict.fromkeys(curve for curve, _ in points)), sorted({value for _, value in points})
     for index, curve in enumerate(curves):
         line = {value: score for (label, value), score in sorted(points.items()) if label == curve}
-        colour = method_colour(results, next(iter(line.values())).method)
-        style: dict[str, Any] = {"marker": marker(index), "linestyle": dashes(index)}
+        style = mark(results, next(iter(line.values())).method) | {"linestyle": dashes(index)}
         label = plain(curve) + " (flagged in the table)" * any(score.trouble for score in line.values())
-        for axis, column, scale in zip(axes, (metric.column, "n_landmarks"), (metric.scale, 1), strict=True):
+        for axis, (column, scale, _) in zip(axes, panels, strict=True):
             means = scale * np.array([score.mean(column) for score in line.values()])
             errors = scale * np.array([score.standard_error(column) for score in line.values()])
-            shared: dict[str, Any] = {"color": colour, "transform": aside(axis, index - (len(curves) - 1) / 2)}
-            axis.plot(list(line), means, markersize=3.5, label=label, **style, **shared)
-            axis.plot([list(line)] * 2, [means - errors, means + errors], linewidth=0.5, alpha=0.7, **shared)
+            beside = aside(axis, index - (len(curves) - 1) / 2)
+            axis.plot(list(line), means, markersize=MARKER_SIZE, label=label, transform=beside, **style)
+            bars = [list(line)] * 2, [means - errors, means + errors]
+            axis.plot(*bars, linewidth=0.5, alpha=0.7, color=style["color"], transform=beside)
             # What is moved aside does not count towards the limits.
             axis.update_datalim(np.c_[list(line) * 3, np.r_[means, means - errors, means + errors]])
-    for axis, label in zip(axes, (plain(metric.axis_label), "landmarks"), strict=True):
+    for axis, (_, _, label) in zip(axes, panels, strict=True):
         axis.set(xscale="log" if values[0] > 0 else "linear", xlabel=plain(_axis(results, name)), ylabel=label)
-        axis.margins(x=0.08)
+        axis.margins(x=0.05 + 0.015 * len(curves))
         label_ticks(axis.xaxis, values[:: -(-len(values) // _MOST_TICKS)])
-    axes[1].set_ylim(bottom=0)
-    figure.suptitle(plain(f"{results.dataset_of(rows)}, by {_axis(results, name)}"))
+    for axis in axes[1:]:
+        axis.set_ylim(bottom=0)
     n_splits = rows["seed"].nunique()
     note = f"Means of {n_splits} splits ± one corrected standard error." if n_splits > 1 else "One split."
-    add_footer(figure, legend_keys(axes[0]), note + " The curves are moved slightly apart." * (len(curves) > 1))
+    note += " The curves are moved slightly apart." * (len(curves) > 1)
+    finish(figure, f"{results.dataset_of(rows)}, by {_axis(results, name)}", legend_keys(axes[0]), note)
     return figure

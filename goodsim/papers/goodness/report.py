@@ -6,26 +6,29 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from goodsim.report.figures.marks import mark
 from goodsim.report.figures.style import (
     COLOURS,
     PAGE_WIDTH,
-    add_footer,
     dashes,
+    finish,
     label_round_ticks,
     label_ticks,
     legend_keys,
     marker,
     new_figure,
     plain,
+    room_in,
+    wrapped,
 )
 from goodsim.report.results import Results
 from goodsim.report.statistics.scores import trouble
 from goodsim.report.tables.render import ReportTable, count, number, percent
 
 _DEFINITIONS = {
-    "bellet": "Bellet's margin,\nover all training points",
-    "balcan": "Balcan's gap,\nover all training points",
-    "program": "Bellet's margin,\nover the classifier's weighted landmarks",
+    "bellet": "Bellet's margin, over all training points",
+    "balcan": "Balcan's gap, over all training points",
+    "program": "Bellet's margin, over the classifier's weighted landmarks",
 }
 _COUNTS = {"averaging": "points a class, for averaging", "landmarks": "unlabelled landmarks", "labels": "labels"}
 _GROWTH = {
@@ -80,7 +83,7 @@ def _median_labels(rows: pd.DataFrame) -> str:
 
 
 def _goodness_figure(results: Results, name: str, rows: pd.DataFrame) -> Figure:
-    figure, axes = new_figure(len(_DEFINITIONS), n_columns=3, width=PAGE_WIDTH, height=1.9, extra=0.4, sharey=True)
+    figure, axes = new_figure(len(_DEFINITIONS), usual_width=PAGE_WIDTH, narrowest=1, height=2, sharey=True)
     curves = dict(zip(rows["method"], rows["curve"], strict=True))
     for axis, (definition, title) in zip(axes, _DEFINITIONS.items(), strict=True):
         for index, (method, label) in enumerate(curves.items()):
@@ -88,34 +91,43 @@ def _goodness_figure(results: Results, name: str, rows: pd.DataFrame) -> Figure:
             found = [entry["goodness"] for entry in results.details if (entry["setting"], entry["method"]) == wanted]
             if found:
                 gamma, shares = found[0]["gamma"], 100 * np.array([entry["epsilon"] for entry in found])
-                mean, colour = shares.mean(axis=0), COLOURS[index % len(COLOURS)]
-                line = dashes(index)
-                axis.plot(gamma, mean, color=colour, linestyle=line, marker="o", markevery=[0], label=plain(label))
+                mean, style = shares.mean(axis=0), mark(results, method) | {"linestyle": dashes(index)}
+                axis.plot(
+                    gamma, mean, markevery=[(1 + index) * len(gamma) // 4 % len(gamma)], label=plain(label), **style
+                )
+                colour = style["color"]
                 axis.fill_between(gamma, shares.min(axis=0), shares.max(axis=0), color=colour, alpha=0.15, linewidth=0)
-                start = f"{mean[0]:.1f}% at γ = {gamma[0]:g}"
+                start = f"{mean[0]:.1f}% at {gamma[0]:g}"
                 level = 0.04 + 0.09 * (len(curves) - 1 - index)
                 axis.text(1, level, start, color=colour, ha="right", transform=axis.transAxes)
-        axis.set(title=title, xlabel="margin γ", ylim=(0, 102))
+        axis.set(title=wrapped(title, room_in(axis) + 0.25), xlabel="margin γ", ylim=(0, 102))
     axes[0].set_ylabel("ε: points below the margin, %")
-    dataset = results.dataset_of(rows)
-    figure.suptitle(plain(f"Goodness on the test points of {dataset}; lower is better"))
     note = "Means over the splits, and their range. At γ = 0, ε is the share of points on the wrong side."
-    add_footer(figure, legend_keys(*axes), note)
+    finish(
+        figure, f"Goodness on the test points of {results.dataset_of(rows)}; lower is better", legend_keys(*axes), note
+    )
     return figure
 
 
 def _sizes_figure(results: Results, name: str, rows: pd.DataFrame) -> Figure:
-    figure, axes = new_figure(len(_COUNTS), n_columns=3, width=PAGE_WIDTH, extra=0.3, sharey=True)
+    figure, axes = new_figure(len(_COUNTS), usual_width=PAGE_WIDTH, narrowest=1, sharey=True)
     for axis, (kind, label) in zip(axes, _COUNTS.items(), strict=True):
         means = rows[rows["method"] == kind].groupby("swept")[["accuracy", "bound"]].mean()
         axis.plot(100 * (1 - means["accuracy"].dropna()), "o-", color=COLOURS[0], label="observed")
-        axis.plot(100 * means["bound"].dropna(), "s--", color=COLOURS[1], label="what the theorem guarantees")
-        axis.set(xscale="log", xlabel=label)
-        label_round_ticks(axis.xaxis, 4)
+        axis.plot(
+            100 * means["bound"].dropna(),
+            "s--",
+            color=COLOURS[1],
+            markersize=4.5,
+            fillstyle="none",
+            label="what the theorem guarantees",
+        )
+        axis.set(xscale="log", xlabel=wrapped(label, room_in(axis) + 0.25))
+        label_round_ticks(axis.xaxis, 3)
     axes[0].set_ylabel("error, %")
     params = results.manifest["studies"][name]["params"]
-    figure.suptitle(f"Sample sizes for a similarity with γ = {params['gamma']:g}, τ = {params['tau']:g}")
-    add_footer(figure, legend_keys(*axes))
+    title = f"Sample sizes for a similarity with γ = {params['gamma']:g}, τ = {params['tau']:g}"
+    finish(figure, title, legend_keys(*axes))
     return figure
 
 
@@ -128,8 +140,7 @@ def _margin_figure(rows: pd.DataFrame) -> Figure:
     axis.set(xscale="log", yscale="log", xlabel="margin γ as a kernel", ylabel="L1 margin as a similarity")
     label_ticks(axis.xaxis, list(found.index))
     label_round_ticks(axis.yaxis, 6)
-    axis.legend(loc="lower right")
-    figure.suptitle("A good kernel is a good similarity")
+    finish(figure, "A good kernel is a good similarity", legend_keys(axis))
     return figure
 
 
@@ -138,12 +149,23 @@ def _growth_figure(rows: pd.DataFrame, label: str, scale: str, error: float) -> 
     for place, (method, part) in enumerate(rows.groupby("method", sort=False)):
         sizes, colour = _labels(part).groupby(part["swept"]), COLOURS[place % len(COLOURS)]
         low, high = (sizes.quantile(share, interpolation="nearest") for share in (0.25, 0.75))
-        axis.plot(sizes.median(), marker=marker(place), color=colour, label=method)
+        axis.plot(
+            sizes.median(),
+            marker=marker(place),
+            markersize=3 + 2 * place,
+            fillstyle="none" if place else "full",
+            color=colour,
+            label=method,
+        )
         axis.fill_between(low.index, low, high, color=colour, alpha=0.2, linewidth=0)
-    axis.set(xscale="log", yscale=scale, xlabel=label, ylabel="labels, median and quartiles")
+    axis.set(xscale="log", yscale=scale, xlabel=label, ylabel="labels needed")
     label_ticks(axis.xaxis, sorted(rows["swept"].dropna().unique()))
     if scale == "log":
         label_round_ticks(axis.yaxis, 8)
-    axis.legend()
-    figure.suptitle(f"Labels needed for an error of {error:.0%}")
+    finish(
+        figure,
+        f"Labels needed for an error of {error:.0%}",
+        legend_keys(axis),
+        "Medians over the seeds, and quartiles.",
+    )
     return figure

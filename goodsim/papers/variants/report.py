@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from matplotlib.figure import Figure
 
 from goodsim.protocol.parts import PLAIN
-from goodsim.report.figures.style import COLOURS, label_round_ticks, marker, new_figure, plain
+from goodsim.report.figures.style import COLOURS, finish, label_round_ticks, legend_keys, marker, new_figure
 from goodsim.report.results import Results
 from goodsim.report.statistics.scores import trouble
 from goodsim.report.tables.render import ReportTable, count, number, percent
@@ -56,6 +56,6 @@ def figures(results: Results) -> Iterator[tuple[str, Figure]]:
             xscale="log", yscale="log", xlabel="passes over the training rows", ylabel="objective / batch optimum − 1"
         )
         label_round_ticks(axis.xaxis, 6)
-        axis.legend()
-        figure.suptitle(plain(f"Online SLLC on {results.dataset_of(rows)}"))
+        label_round_ticks(axis.yaxis, 6)
+        finish(figure, f"Online SLLC on {results.dataset_of(rows)}", legend_keys(axis), "Means over the seeds.")
         yield name, figure

@@ -1,7 +1,6 @@
 """Figures across data sets: the critical-difference diagram, and the lead over the RBF SVM against its cost."""
 
 from collections.abc import Iterator
-from itertools import cycle
 from math import comb
 from typing import Any
 
@@ -9,10 +8,10 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, NullFormatter
-from scipy.optimize import isotonic_regression
+from matplotlib.ticker import MaxNLocator, NullLocator
 
-from goodsim.report.figures.style import COLUMN_WIDTH, NOTE_STYLE, add_footer, method_colour, plain
+from goodsim.report.figures.marks import mark
+from goodsim.report.figures.style import COLUMN_WIDTH, figure_width, finish, plain, round_ticks, scaled, wrapped
 from goodsim.report.results import Results
 from goodsim.report.statistics.intervals import LEVEL, t_interval, wilcoxon_p_value
 from goodsim.report.statistics.ranks import League, leagues
@@ -20,50 +19,52 @@ from goodsim.report.statistics.scores import RBF_SVM, RBF_SVR
 
 _FEWEST_FOR_COST = 5  # data sets; fewer are better seen one by one
 _MOST_NAMED = 8  # data sets
-_FAINT: dict[str, Any] = {"markersize": 2.4, "alpha": 0.35, "markeredgewidth": 0, "linestyle": "", "clip_on": False}
+_USUAL_WIDTH = 1.5 * COLUMN_WIDTH
+_ON_WHITE: dict[str, Any] = {"bbox": {"facecolor": "white", "linewidth": 0, "pad": 0.3}, "zorder": 2}
+_TICK: dict[str, Any] = {"markersize": 3, "markeredgewidth": 0.5, "alpha": 0.7, "linestyle": "", "clip_on": False}
 
 
 def critical_difference_figures(results: Results) -> Iterator[tuple[str, Figure]]:
+    """None where even a win on every data set would part no two methods. The table of scores has the ranks."""
     for league in leagues(results):
-        yield f"critical-difference{league.suffix}", _critical_difference(results, league)
+        if wilcoxon_p_value(np.arange(1.0, len(league.scores) + 1)) * comb(len(league.methods), 2) < LEVEL:
+            yield f"critical-difference{league.suffix}", _critical_difference(results, league)
 
 
 def _critical_difference(results: Results, league: League) -> Figure:
     """Mean ranks on a line. The better half is named on the left."""
-    ranks, groups = league.mean_ranks, league.groups
-    n_left = (len(ranks) + 1) // 2
-    first_name = 1 + 0.45 * len(groups)
-    depth = first_name + n_left - 0.5
-    figure = Figure((1.5 * COLUMN_WIDTH, 0.55 + 0.16 * depth), layout="constrained")
+    ranks, groups, width = league.mean_ranks.to_dict(), league.groups, figure_width(_USUAL_WIDTH)
+    names = {
+        method: wrapped(plain(f"{results.label('methods', method)} ({rank:.2f})"), 0.29 * width)
+        for method, rank in ranks.items()
+    }
+    n_left, spacing = (len(ranks) + 1) // 2, 0.3 + 0.75 * max(len(name.splitlines()) for name in names.values())
+    first_name = 0.5 + spacing / 2 + 0.45 * len(groups)
+    depth = first_name + spacing * (n_left - 0.5)
+    figure = Figure((width, scaled(0.3 + 0.16 * depth)), layout="constrained")
     axis = figure.subplots()
-    for place, (method, rank) in enumerate(ranks.to_dict().items()):
+    for place, (method, rank) in enumerate(ranks.items()):
         is_left = place < n_left
         end, row = (0.9, place) if is_left else (len(ranks) + 0.1, len(ranks) - 1 - place)
-        colour, y = method_colour(results, method), first_name + row
-        axis.plot([rank, rank, end], [0, y, y], color=colour, linewidth=0.9, clip_on=False)
-        name = plain(f" {results.label('methods', method)} ({rank:.2f}) ")
-        axis.text(end, y, name, ha="right" if is_left else "left", va="center")
+        style, y = mark(results, method), first_name + spacing * row
+        axis.plot([rank, rank, end], [0, y, y], linewidth=0.9, markevery=[2], markersize=4, clip_on=False, **style)
+        shift, side = (-5, "right") if is_left else (5, "left")
+        axis.annotate(
+            names[method], (end, y), (shift, 0), textcoords="offset points", ha=side, va="center", annotation_clip=False
+        )
     for row, group in enumerate(groups):
         ends = [ranks[group[0]] - 0.02, ranks[group[-1]] + 0.02]
         axis.plot(ends, [0.5 + 0.45 * row] * 2, color="black", linewidth=2.2, clip_on=False)
-    axis.set(xlim=(1, len(ranks)), ylim=(depth, 0), xticks=range(1, len(ranks) + 1), yticks=[])
+    ticks = range(1, len(ranks) + 1, 1 + int(len(ranks) * scaled(0.4) / width))
+    axis.set(xlim=(1, len(ranks)), ylim=(depth, 0), xticks=ticks, yticks=[])
     axis.xaxis.tick_top()
-    axis.spines[["left", "bottom"]].set_visible(False)
+    axis.spines[["left", "right", "bottom"]].set_visible(False)
     axis.spines["top"].set_visible(True)
-    figure.suptitle(plain(f"Mean rank by test {results.metric.phrase} on {len(league.scores)} data sets; 1 is best"))
-    add_footer(figure, note=_rank_note(results, league))
-    return figure
-
-
-def _rank_note(results: Results, league: League) -> str:
-    n_sets, n_methods = len(league.scores), len(league.methods)
     note = "A bar joins methods that Wilcoxon's test with Holm's correction does not tell apart."
-    # The least p-value is that of a win on every data set.
-    if wilcoxon_p_value(np.arange(1.0, n_sets + 1)) * comb(n_methods, 2) >= LEVEL:
-        note += f" With {n_sets} data sets and {n_methods} methods it never can, so the bar is no sign of a tie."
-    if n_sets <= _MOST_NAMED:
+    if len(league.scores) <= _MOST_NAMED:
         note += f" Data sets: {'; '.join(results.label('datasets', name) for name in league.scores)}."
-    return plain(note)
+    finish(figure, f"Mean rank by test {results.metric.phrase} on {len(league.scores)} data sets; 1 is best", note=note)
+    return figure
 
 
 def cost_figure(results: Results) -> Iterator[tuple[str, Figure]]:
@@ -75,55 +76,49 @@ def cost_figure(results: Results) -> Iterator[tuple[str, Figure]]:
 
 
 def _lead_against_cost(results: Results, league: League, svm: str) -> Figure:
-    """Methods with kernel evaluations on the left. The others are in a strip on the right."""
-    metric, svm_name = league.metric, results.label("methods", svm)
-    points = " points" * results.metric.is_share
-    unit = ", 100 × ln(reference's / method's)" if results.metric.is_loss else points and ", points"
+    """A line for each method, the best first, with its lead on the left and its cost on the right."""
+    metric, svm_name, width = league.metric, results.label("methods", svm), figure_width(_USUAL_WIDTH)
+    unit = ",\n100 × ln of the ratio" if results.metric.is_loss else ", points" * metric.is_share
     leads = {name: metric.scale * lead for name in league.methods if len(lead := league.leads(name, svm))}
+    leads = dict(sorted(leads.items(), key=lambda item: -item[1].mean()))
+    names = [wrapped(plain(results.label("methods", method)), 0.28 * width) for method in leads]
+    spacing = max(0.31, 0.125 * max(len(name.splitlines()) for name in names))
+    figure = Figure((width, scaled(0.5 + spacing * len(leads))), layout="constrained")
+    left, right = figure.subplots(1, 2, sharey=True, width_ratios=[3, 2])
     shares = {name: league.cost_shares(name, svm) for name in leads}
-    free = [name for name in leads if shares[name].empty]
-    height = max(3.2, 1 + 0.3 * len(leads))
-    figure = Figure((1.95 * COLUMN_WIDTH, height))
-    frame = {"left": 0.08, "right": 1, "bottom": 0.62 / height, "top": 1 - 0.3 / height, "wspace": 0.05}
-    widths = [1, 0.001 + 0.04 * bool(free) + 0.05 * len(free), 0.58]
-    axis, strip, margin = figure.subplots(1, 3, sharey=True, width_ratios=widths, gridspec_kw=frame)
-    limits = _limits(list(leads.values()))
-    axis.set(xscale="log", ylim=limits)
-    labels, shapes = [], cycle("osDph<>dPX")
-    for method, lead in leads.items():
-        colour = method_colour(results, method)
-        about = f"{metric.signed(lead.mean() / metric.scale)}{points}"
+    logs = {name: np.log10(found) for name, found in shares.items() if len(found)}
+    left.set_xlim(_limits(list(leads.values())))
+    right.set_xlim(_limits([*logs.values(), pd.Series([-0.5, 0, 0.5])]))
+    is_cut = False
+    for row, (method, lead) in enumerate(leads.items()):
+        style = mark(results, method)
         if method == svm:
-            for side in (axis, strip):
-                side.axhline(0, color=colour, linewidth=0.6, zorder=1)
-            axis.plot(1, 0, "*", color=colour, markersize=8, zorder=4)
-            about, shape = "the reference", "*"
-        elif method in free:
-            slot, shape = free.index(method), next(shapes)
-            _cloud(strip, pd.Series(slot - 0.3, lead.index), lead, colour, shape)
-            _mean(strip, slot, lead, colour, shape)
+            for side in (left, right):
+                side.axvline(0, color="0.75", linewidth=0.6, zorder=1)
+                side.plot(0, row, markersize=5, **style)
+            continue
+        is_cut |= _draw_mean(left, row, lead, metric.signed(lead.mean() / metric.scale), style)
+        if method in logs:
+            is_cut |= _draw_mean(right, row, logs[method], _share_text(10 ** logs[method].mean()), style)
         else:
-            logs = np.log(shares[method].to_numpy())
-            share, shape = np.exp(logs.mean()), next(shapes)
-            _cloud(axis, shares[method], lead, colour, shape)
-            _mean(axis, share, lead, colour, shape)
-            axis.plot(np.exp(t_interval(logs)), [lead.mean()] * 2, color=colour, linewidth=1.1, zorder=3)
-            about += f" at {_share_text(share)} of the cost"
-        labels.append((lead.mean(), f"{results.label('methods', method)}\n{about}", colour, shape))
-    _name_in_margin(margin, labels)
-    low, high = axis.get_xlim()
-    axis.set_xlim(min(low, 0.06), 1.3 * max(high, 1))
-    axis.xaxis.set_major_formatter(FuncFormatter(lambda share, _: _share_text(share)))
-    axis.xaxis.set_minor_formatter(NullFormatter())
-    axis.set_xlabel(plain(f"cost: kernel evaluations for a prediction, relative to the {svm_name}"))
-    axis.set_ylabel(plain(f"lead in test {metric.phrase}{unit}"))
-    strip.set(xlim=(-0.7, len(free) - 0.4), xticks=[], xlabel="cost not\ncounted" * bool(free), facecolor="0.96")
-    strip.spines[:].set_visible(False)
-    strip.tick_params(left=False)
-    figure.suptitle(plain(f"Test {metric.phrase} and cost against the {svm_name}, on {len(league.scores)} data sets"))
-    is_cut = any(not lead.between(*limits).all() for lead in leads.values())
-    note = "Means (geometric for costs) with 95% intervals over the data sets. Faint points are single data sets"
-    figure.supxlabel(note + "; arrowheads lie beyond the axis" * is_cut + ".", **NOTE_STYLE)
+            right.text(0.5, row, "n/a", transform=right.get_yaxis_transform(), ha="center", va="center", **_ON_WHITE)
+    left.set_yticks(range(len(names)), names)
+    left.set(ylim=(len(leads) - 0.5, -0.7), xlabel=wrapped(plain(f"lead in {metric.phrase}{unit}"), 0.4 * width))
+    left.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+    ticks = round_ticks(*(10**end for end in right.get_xlim()), 2 if width < scaled(4.5) else 4)
+    right.set_xticks(np.log10(ticks), list(map(_share_text, ticks)))
+    right.xaxis.set_minor_locator(NullLocator())
+    right.set_xlabel("relative cost")
+    right.tick_params(left=False)
+    note = (
+        f"Cost is the kernel evaluations for a prediction, as a share of the {svm_name}'s. Means (geometric for "
+        "costs) with 95% intervals over the data sets. Each tick below is one data set"
+        + "; arrowheads lie beyond the axis" * is_cut
+        + "."
+        + " n/a: methods without this count." * (len(logs) < len(leads))
+    )
+    title = f"Test {metric.phrase} and cost against the {svm_name}, on {len(league.scores)} data sets"
+    finish(figure, title, note=note)
     return figure
 
 
@@ -132,34 +127,20 @@ def _limits(leads: list[pd.Series]) -> tuple[float, float]:
     ends = [end for lead in leads for end in (lead.mean(), *t_interval(lead.to_numpy()))]
     ends += list(pd.concat(leads).quantile([0.1, 0.95]))
     low, high = float(np.nanmin(ends)), float(np.nanmax(ends))
-    margin = 0.15 * (high - low) or 1
+    margin = 0.2 * (high - low) or 1
     return low - margin, high + margin
 
 
-def _mean(axis: Axes, place: float, leads: pd.Series, colour: str, shape: str) -> None:
-    axis.plot([place] * 2, t_interval(leads.to_numpy()), "_-", color=colour, markersize=5, linewidth=1.1, zorder=3)
-    axis.plot(place, leads.mean(), shape, color=colour, markersize=7, mec="white", mew=0.6, zorder=4)
-
-
-def _cloud(axis: Axes, places: pd.Series, leads: pd.Series, colour: str, shape: str) -> None:
-    low, high = axis.get_ylim()
-    places = places.reindex(leads.index)
-    for symbol, chosen in ((shape, leads.between(low, high)), ("v", leads < low), ("^", leads > high)):
-        style = _FAINT if symbol == shape else _FAINT | {"markersize": 3.5, "alpha": 0.7}
-        axis.plot(places[chosen], leads[chosen].clip(low, high), marker=symbol, color=colour, **style)
-
-
-def _name_in_margin(axis: Axes, labels: list[tuple[float, str, str, str]]) -> None:
-    """Each text is beside its level, and moved as little as keeps it clear of the others."""
-    low, high = axis.get_ylim()
-    labels = sorted(labels)
-    steps = min(0.115, 0.95 / len(labels)) * np.arange(len(labels))
-    levels = (np.array([level for level, *_ in labels]) - low) / (high - low)
-    places = steps + isotonic_regression(levels - steps).x.clip(0.04, 0.96 - steps[-1])
-    axis.set_axis_off()
-    for (_, text, colour, shape), place in zip(labels, places, strict=True):
-        axis.plot(0.05, place, shape, color=colour, markersize=6, transform=axis.transAxes)
-        axis.text(0.12, place, plain(text), color=colour, va="center", transform=axis.transAxes)
+def _draw_mean(axis: Axes, row: int, values: pd.Series, text: str, style: dict[str, Any]) -> bool:
+    """With its interval, its text above and its values below. Returns whether some of those are beyond the axis."""
+    (low, high), colour = axis.get_xlim(), style["color"]
+    axis.plot(t_interval(values.to_numpy()), [row] * 2, color=colour, linewidth=1.1, zorder=3)
+    axis.plot(values.mean(), row, markersize=5, zorder=4, **style)
+    axis.annotate(text, (values.mean(), row), (0, 3), textcoords="offset points", ha="center", va="bottom", **_ON_WHITE)
+    for symbol, chosen in (("|", values.between(low, high)), ("<", values < low), (">", values > high)):
+        if chosen.any():
+            axis.plot(values[chosen].clip(low, high), [row + 0.24] * chosen.sum(), marker=symbol, color=colour, **_TICK)
+    return not values.between(low, high).all()
 
 
 def _share_text(share: float) -> str:

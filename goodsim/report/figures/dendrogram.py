@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-import matplotlib
+import matplotlib as mpl
 import numpy as np
 from matplotlib.figure import Figure
 from scipy.cluster import hierarchy
 
 from goodsim.clustering.trees import children, rows_under
-from goodsim.report.figures.style import COLOURS, COLUMN_WIDTH, STYLE, plain, save
+from goodsim.report.figures.style import COLOURS, COLUMN_WIDTH, Look, plain, save, scaled
 from goodsim.support.arrays import Floats, Ints
 
 _MOST_LEAVES = 50
@@ -32,8 +32,8 @@ def draw_tree(tree: Floats, clusters: Ints, names: Sequence[str], classes: Seque
             text += f" ({f'{count} ' * (node >= n)}{_short(commonest)})"
         return plain(f"{of_node[node] + 1}: {text}" if of_node[node] >= 0 else text)
 
-    with matplotlib.rc_context(STYLE):
-        figure = Figure((1.6 * COLUMN_WIDTH, 1 + 0.12 * min(n, _MOST_LEAVES)), layout="constrained")
+    with Look().applied():
+        figure = Figure((1.6 * COLUMN_WIDTH, scaled(1 + 0.12 * min(n, _MOST_LEAVES))), layout="constrained")
         axis = figure.subplots()
         hierarchy.dendrogram(
             # With no height at all, there would be no axis to draw.
@@ -41,7 +41,7 @@ def draw_tree(tree: Floats, clusters: Ints, names: Sequence[str], classes: Seque
             _MOST_LEAVES,
             "lastp",
             orientation="right",
-            leaf_font_size=6,
+            leaf_font_size=mpl.rcParams["font.size"],
             leaf_label_func=label,
             link_color_func=lambda node: "#BBBBBB" if of_node[node] < 0 else COLOURS[of_node[node] % len(COLOURS)],
             ax=axis,

@@ -1,6 +1,6 @@
 """What a similarity has learnt: the test points in its map, and its edit costs as a heat map."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import matplotlib as mpl
@@ -9,28 +9,28 @@ from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
 
 from goodsim.report.figures.style import (
     COLOURS,
     COLUMN_WIDTH,
     PAGE_WIDTH,
-    add_footer,
+    figure_width,
+    finish,
     new_figure,
     plain,
+    room_in,
+    scaled,
     text_width,
     wrapped,
 )
 from goodsim.report.results import Results
 
 _NO_VARIANCE = 1e-4  # as a share
-_LABEL_SIZE = 6.5
-_CELL, _COLOUR_BAR = 0.115, 0.95  # inches; the bar's includes the margins
+_CELL, _LEAST_CELL, _MARGINS = 0.125, 0.092, 0.32  # inches
 #: The palest part is left out, so that a small cost differs from a blank cell.
 _SHADES = ListedColormap(mpl.colormaps["YlGnBu"](np.linspace(0.12, 1, 64)))
-_NOTE = (
-    "The first split, and its commonest symbols. From (none) is an insertion, and to (none) a deletion. "
-    "A blank cell's cost rounds to 0."
-)
+_NOTE = "From (none) is an insertion, and to (none) a deletion. A blank cell's cost rounds to 0."
 
 
 def map_figures(results: Results) -> Iterator[tuple[str, Figure]]:
@@ -38,42 +38,40 @@ def map_figures(results: Results) -> Iterator[tuple[str, Figure]]:
     maps = [entry for entry in results.details if "map" in entry]
     for dataset in dict.fromkeys(entry["dataset"] for entry in maps):
         entries = [entry for entry in maps if entry["dataset"] == dataset]
-        n_columns = 2 if len(entries) <= 6 else 4
-        width = n_columns / 2 * COLUMN_WIDTH
-        figure, axes = new_figure(len(entries), n_columns=n_columns, width=width, height=1.7, extra=0.2)
+        figure, axes = new_figure(len(entries), usual_width=COLUMN_WIDTH if len(entries) <= 6 else PAGE_WIDTH)
         keys: dict[str, Line2D] = {}
         for axis, entry in zip(axes, entries, strict=True):
-            keys |= _draw_map(axis, entry["map"])
-            axis.set_title(wrapped(plain(results.label("methods", entry["method"])), COLUMN_WIDTH / 2 - 0.3, 7))
-        figure.suptitle(wrapped(plain(f"{results.label('datasets', dataset)} in each similarity's map"), width, 8))
+            keys |= draw_map(axis, **entry["map"])
+            axis.set_title(wrapped(plain(results.label("methods", entry["method"])), room_in(axis)))
         note = (
             "Test points of the first split, on the principal components (PC) of their similarities to training "
             "points, with each one's share of the variance."
         )
-        flat = " A map with only one component is a histogram." * any(_is_flat(entry["map"]) for entry in entries)
-        add_footer(figure, keys, note + flat)
+        flat = any(_is_flat(entry["map"]["variance"]) for entry in entries)
+        note += " A map with only one component is a histogram." * flat
+        finish(figure, f"{results.label('datasets', dataset)} in each similarity's map", keys, note)
         yield f"map-{dataset}", figure
 
 
-def _is_flat(stored: dict[str, Any]) -> bool:
-    return bool(stored["variance"][1] < _NO_VARIANCE)
+def _is_flat(variance: Sequence[float]) -> bool:
+    return len(variance) < 2 or bool(variance[1] < _NO_VARIANCE)
 
 
-def _draw_map(axis: Axes, stored: dict[str, Any]) -> dict[str, Line2D]:
+def draw_map(axis: Axes, points: Any, labels: Any, variance: Sequence[float]) -> dict[str, Line2D]:
     """Returns the classes' keys. Points on one line would hide each other, so those are counted."""
-    points, labels, keys = np.array(stored["points"]), np.array(stored["labels"]), {}
+    points, labels, keys, is_flat = np.array(points), np.array(labels), {}, _is_flat(variance)
     for index, label in enumerate(np.unique(labels)):
         members, colour = points[labels == label], COLOURS[index % len(COLOURS)]
-        style: Any = {"color": colour, "marker": "o+^x"[index % 4], "linestyle": "", "fillstyle": "none"}
+        style: Any = {"color": colour, "marker": "o+^xs"[index % 5], "linestyle": "", "fillstyle": "none"}
         keys[plain(f"class {label}")] = Line2D([], [], markersize=4.5, **style)
-        if _is_flat(stored):
+        if is_flat:
             edges = np.histogram_bin_edges(points[:, 0], 30)
             axis.stairs(np.histogram(members[:, 0], edges)[0], edges, color=colour, fill=True, alpha=0.7)
         else:
-            axis.plot(*members.T, markersize=2.6, markeredgewidth=0.4, **style)
-    first, second = stored["variance"]
-    axis.set(xlabel=f"PC 1 ({first:.0%})", ylabel="points" if _is_flat(stored) else f"PC 2 ({second:.0%})")
-    if not _is_flat(stored):
+            size = mpl.rcParams["lines.markersize"]
+            axis.plot(*members.T, markeredgewidth=size / 6, **style)
+    axis.set(xlabel=f"PC 1 ({variance[0]:.0%})", ylabel="points" if is_flat else f"PC 2 ({variance[1]:.0%})")
+    if not is_flat:
         axis.set_yticks([])
         axis.set_aspect("equal", adjustable="datalim")
     axis.set_xticks([])  # a component's units mean nothing
@@ -87,25 +85,30 @@ def edit_cost_figures(results: Results) -> Iterator[tuple[str, Figure]]:
 
 
 def edit_cost_figure(results: Results, entry: dict[str, Any]) -> Figure:
-    symbols = ["(none)", *(plain(symbol[:14]) for symbol in entry["costs"]["symbols"])]
-    labels = max(text_width(symbol, _LABEL_SIZE) for symbol in symbols)
-    width = float(np.clip(_CELL * len(symbols) + labels + _COLOUR_BAR, COLUMN_WIDTH, PAGE_WIDTH))
-    figure, (axis,) = new_figure(width=width, height=width - _COLOUR_BAR, extra=0.5)
-    edges = np.arange(len(symbols) + 1) - 0.5
-    costs = np.ma.masked_equal(entry["costs"]["values"], 0)
+    """Where not all symbols can be named, those with the dearest edits stay."""
+    symbols = np.array(["(none)", *(plain(symbol[:14]) for symbol in entry["costs"]["symbols"])])
+    values, around = np.array(entry["costs"]["values"]), scaled(_MARGINS) + max(map(text_width, symbols))
+    width = figure_width(float(np.clip(scaled(_CELL) * len(symbols) + around, COLUMN_WIDTH, PAGE_WIDTH)))
+    is_lettered = max(map(len, symbols[1:]), default=1) == 1  # words need more room than letters
+    n_most = max(2, int((width - around) / scaled(_LEAST_CELL if is_lettered else 1.12 * _LEAST_CELL)))
+    kept = np.sort(np.r_[0, 1 + np.argsort(-(values.sum(axis=0) + values.sum(axis=1))[1:], kind="stable")][:n_most])
+    figure = Figure((width, width + scaled(0.45)), layout="constrained")
+    axis, edges = figure.subplots(), np.arange(len(kept) + 1) - 0.5
+    costs = np.ma.masked_equal(values[np.ix_(kept, kept)], 0)
     image = axis.imshow(costs, cmap=_SHADES, vmin=0, vmax=costs.filled(0).max() or 1, interpolation="none")
     for lines in (axis.hlines, axis.vlines):
         lines(edges, edges[0], edges[-1], color="0.85", linewidth=0.3)
-    size = min(_LABEL_SIZE, _LABEL_SIZE * (width - labels - _COLOUR_BAR) / (_CELL * len(symbols)))
-    axis.set_xticks(range(len(symbols)), symbols, fontsize=size)
+    axis.set_xticks(range(len(kept)), symbols[kept])
     for label in axis.get_xticklabels():
         label.set_rotation(90 if len(label.get_text()) > 1 else 0)
-    axis.set_yticks(range(len(symbols)), symbols, fontsize=size)
+    axis.set_yticks(range(len(kept)), symbols[kept])
     axis.tick_params(length=0)
+    axis.grid(visible=False)
     axis.spines[:].set_visible(False)
     axis.set(xlabel="to", ylabel="from")
     title = f"Edit costs on {results.label('datasets', entry['dataset'])}: {results.label('methods', entry['method'])}"
-    figure.suptitle(wrapped(plain(title), width, 8))
-    figure.colorbar(image, shrink=0.6, label="edit cost")
-    add_footer(figure, note=_NOTE)
+    bar: Any = {"location": "bottom", "shrink": 0.7, "aspect": 12 * width, "pad": 0.01, "ticks": MaxNLocator(5)}
+    figure.colorbar(image, label="edit cost", **bar)
+    which = f"the {len(kept) - 1} with the dearest edits among " * (len(kept) < len(symbols))
+    finish(figure, title, note=f"The first split, and {which}its commonest symbols. {_NOTE}")
     return figure

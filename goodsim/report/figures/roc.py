@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from goodsim.report.figures.style import add_footer, dashes, legend_keys, method_colour, new_figure, plain
+from goodsim.report.figures.marks import mark
+from goodsim.report.figures.style import MARKER_SIZE, dashes, finish, legend_keys, new_figure, plain
 from goodsim.report.results import Results
 from goodsim.report.statistics.scores import RUN, by_method, predictions_of
 from goodsim.support.arrays import Bools, Floats
@@ -22,16 +23,17 @@ def roc_figures(results: Results) -> Iterator[tuple[str, Figure]]:
         curves = {score: found for score, rows in tested.items() if (found := _mean_curve(rows, columns)) is not None}
         if not curves:
             continue
-        figure, (axis,) = new_figure(height=2.9, extra=0.3)
+        figure, (axis,) = new_figure(height=2.8)
         axis.plot([0, 1], [0, 1], color="0.7", linewidth=0.5)
         for place, (score, (rates, area)) in enumerate(sorted(curves.items(), key=lambda item: -item[1][1])):
             label = plain(f"{results.label('methods', score.method)} ({100 * area:.1f})")
-            colour, line = method_colour(results, score.method), dashes(place)
-            axis.plot([0, *_FALSE_RATES], [0, *rates], label=label, linewidth=0.9, color=colour, linestyle=line)
+            style = mark(results, score.method) | {"linestyle": dashes(place), "markersize": MARKER_SIZE}
+            marked = [int(len(rates) * (place + 1) / (len(curves) + 1))]  # each at a place of its own
+            axis.plot([0, *_FALSE_RATES], [0, *rates], label=label, linewidth=0.9, markevery=marked, **style)
         of = f"class {next(iter(columns))}" if len(columns) == 1 else "each class against the rest"
-        title = f"ROC curves of {results.label('datasets', dataset)}, for {of}\nmeans over the splits (area in %)"
-        axis.set(title=plain(title), xlabel="false positive rate", ylabel="true positive rate")
-        add_footer(figure, legend_keys(axis))
+        axis.set(xlabel="false positive rate", ylabel="true positive rate")
+        title = f"ROC curves of {results.label('datasets', dataset)}, for {of}"
+        finish(figure, title, legend_keys(axis), "Means over the splits, with the area in %.")
         yield f"roc-{dataset}", figure
 
 

@@ -1,4 +1,4 @@
-"""A panel for each data set, with each method's score against its size and cost."""
+"""A panel for each data set, with each method's score against its size and cost, or else by itself."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,18 +12,25 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator, NullLocator
 from scipy.optimize import isotonic_regression
 
+from goodsim.report.figures.marks import mark
 from goodsim.report.figures.style import (
     COLUMN_WIDTH,
     LEAST_RATIO,
+    MARKER_SIZE,
     PAGE_WIDTH,
     STEP_ASIDE,
-    add_footer,
     aside,
+    figure_width,
+    finish,
     marker,
-    method_colour,
+    most_abreast,
+    n_abreast,
     new_figure,
     plain,
+    room_in,
     round_ticks,
+    scaled,
+    text_width,
     tick_text,
     wrapped,
 )
@@ -32,18 +39,16 @@ from goodsim.report.statistics.scores import Score, by_dataset
 from goodsim.report.tables.names import method_name
 from goodsim.support.arrays import Floats
 
-_CROWD = 6  # more methods than this need larger panels
-_MOST_LARGE = 12  # panels; more must be small to fit on a page
-_Y_LABELS = 0.4  # inches of a panel's width
+_TALLEST = 8.4  # inches of panels on one page
+_MOST_LARGE = 12  # panels; more are lower
 _SIZE, _COST = "n_landmarks", "kernel_evaluations"
 _TAIL: dict[str, Any] = {"linestyle": ":", "linewidth": 0.7, "marker": "|", "markevery": [1], "markersize": 4}
 _FLOOR: dict[str, Any] = {"color": "0.65", "linewidth": 0.7, "linestyle": "--"}
-_WITH_KPCA = "to the cost with its KPCA"
+_WITH_KPCA, _FLAGGED = "to the cost with its KPCA", "flagged in the tables"
 _KEYS = {
     _WITH_KPCA: Line2D([], [], color="0.3", linestyle=":", linewidth=0.7),
-    "commonest training class": Line2D([], [], **_FLOOR),
-    "mean": Line2D([], [], **_FLOOR),
-    "flagged in the tables": Line2D([], [], color="0.3", linestyle="", marker="o", markersize=4, fillstyle="none"),
+    "baseline": Line2D([], [], **_FLOOR),
+    _FLAGGED: Line2D([], [], color="0.3", linestyle="", marker="o", markersize=4, fillstyle="none"),
 }
 UNCOUNTED = "n/a"
 # In widths of the log scale.
@@ -75,9 +80,8 @@ class PanelScale:
 
     @property
     def limits(self) -> tuple[float, float]:
-        return self._at(-2 * _ZERO * self.has_zero), self.slot(
-            self.n_uncounted - 0.25
-        ) if self.n_uncounted else self.high
+        right = self.slot(self.n_uncounted - 0.25) if self.n_uncounted else self.high
+        return self._at(-2 * _ZERO * self.has_zero), right
 
     def steps_aside(self, places: list[float], width: float) -> Floats:
         """The least moves that leave a step between any two points, in a panel `width` inches wide."""
@@ -87,7 +91,9 @@ class PanelScale:
         wanted = np.log(places) / np.log(right / left) * width / STEP_ASIDE
         order = np.argsort(wanted, kind="stable")
         packed, moves = wanted[order] - np.arange(len(places)), np.zeros(len(places))
-        moves[order] = isotonic_regression(packed).x - packed
+        first = np.log(left) / np.log(right / left) * width / STEP_ASIDE + 0.5
+        last = first + width / STEP_ASIDE - len(places)
+        moves[order] = isotonic_regression(packed).x.clip(first, max(first, last)) - packed
         return moves
 
     def draw(self, axis: Axes, most_ticks: int) -> None:
@@ -116,70 +122,110 @@ def _panel_scores(results: Results) -> list[list[Score]]:
     return [panel for panel in panels if panel]
 
 
+def _has_counts(panel: list[Score]) -> bool:
+    return any(not isnan(score.mean(_SIZE)) for score in panel)
+
+
+def _pages(name: str, panels: list[list[Score]], n_most: int) -> Iterator[tuple[str, list[list[Score]]]]:
+    """More panels than fit on a page go to further figures."""
+    for page, start in enumerate(range(0, len(panels), max(1, n_most)), 1):
+        yield name + f"-{page}" * (page > 1), panels[start : start + max(1, n_most)]
+
+
+def _styles(results: Results, drawn: list[Score]) -> dict[Score, tuple[str, dict[str, Any]]]:
+    """Each score's name and mark. The further classifiers of a method keep its colour, and take other markers."""
+    found, shapes = {}, dict[str, dict[str, str]]()
+    for score in drawn:
+        style, used = mark(results, score.method), shapes.setdefault(score.method, {})
+        free = (shape for shape in (style["marker"], *map(marker, range(len(used) + 1))) if shape not in used.values())
+        shape = used.get(score.classifier) or used.setdefault(score.classifier, next(free, "o"))
+        found[score] = plain(method_name(results, score, drawn)), style | {"marker": shape}
+    return found
+
+
 def sparsity_figure(results: Results) -> Iterator[tuple[str, Figure]]:
     """Each score is a point with its interval, at its mean number of landmarks."""
-    if not (panels := _panel_scores(results)):
+    if not (panels := list(filter(_has_counts, _panel_scores(results)))):
         return
-    drawn = [score for panel in panels for score in panel if not score.is_largest_class]
-    names = {score: plain(method_name(results, score, drawn)) for score in drawn}
-    styles: dict[str, dict[str, Any]] = {}
-    for score, name in names.items():
-        if name not in styles:
-            styles[name] = {"color": method_colour(results, score.method), "marker": marker(len(styles))}
-    n_columns, width, height = _grid(panels)
-    figure, axes = new_figure(len(panels), n_columns=n_columns, width=width, height=height, extra=0.2)
-    used = set()
-    for axis, panel in zip(axes, panels, strict=True):
-        points = {score: styles[names[score]] for score in panel if score in names}
-        used |= _draw_points(axis, points, width / n_columns - _Y_LABELS)
-        used |= _frame(results, axis, panel, width / n_columns - _Y_LABELS)
-    for axis in axes[-n_columns:]:
-        axis.set_xlabel("landmarks")
-    figure.supylabel(plain(results.metric.axis_label), fontsize=7)
-    keys = {name: Line2D([], [], linestyle="", markersize=4, **style) for name, style in styles.items()}
-    keys |= {label: key for label, key in _KEYS.items() if label in used}
-    add_footer(figure, keys, _note(drawn, used))
-    yield "accuracy-sparsity", figure
+    styles = _styles(results, [score for panel in panels for score in panel if not score.is_largest_class])
+    usual_width, height = (COLUMN_WIDTH, 2.1) if len(panels) == 1 else (PAGE_WIDTH, 1.5)
+    height = 1.2 if len(panels) > _MOST_LARGE else height
+    narrowest = max(1.5, 0.55 + 1.7 * STEP_ASIDE * max(sum(score in styles for score in panel) for panel in panels))
+    n_most = most_abreast(figure_width(usual_width), narrowest) * int(_TALLEST / scaled(height) + 0.01)
+    for name, page in _pages("accuracy-sparsity", panels, n_most):
+        figure, axes = new_figure(len(page), usual_width=usual_width, narrowest=narrowest, height=height)
+        drawn, used = [score for panel in page for score in panel if score in styles], set()
+        for axis, panel in zip(axes, page, strict=True):
+            used |= _draw_points(axis, {score: styles[score][1] for score in panel if score in styles})
+            used |= _frame(results, axis, panel)
+        for axis in axes[-n_abreast(axes[0]) :]:
+            axis.set_xlabel("landmarks")
+        figure.supylabel(plain(results.metric.axis_label))
+        keys = {label: Line2D([], [], linestyle="", markersize=4, **style) for label, style in map(styles.get, drawn)}
+        keys |= {label: key for label, key in _KEYS.items() if label in used}
+        title = f"Test {results.metric.phrase} against the number of landmarks"
+        finish(figure, title, keys, _note(results, drawn, used))
+        yield name, figure
 
 
-def _grid(panels: list[list[Score]]) -> tuple[int, float, float]:
-    """Panels abreast, the figure's width and a row's height."""
-    is_crowded = max(sum(not score.is_largest_class for score in panel) for panel in panels) > _CROWD
-    if len(panels) == 1:
-        return 1, COLUMN_WIDTH, 2.1
-    if len(panels) > _MOST_LARGE:
-        return 4, PAGE_WIDTH, 1.2
-    if len(panels) <= 3 or is_crowded:
-        return min(3, len(panels)), PAGE_WIDTH, 1.9
-    return 3 if len(panels) in (5, 6, 9) else 4, PAGE_WIDTH, 1.6
+def scores_figure(results: Results) -> Iterator[tuple[str, Figure]]:
+    """Where no method has landmarks, each has a line with its score and interval."""
+    if not (panels := [panel for panel in _panel_scores(results) if not _has_counts(panel)]):
+        return
+    styles = _styles(results, [score for panel in panels for score in panel])
+    usual_width = COLUMN_WIDTH if len(panels) == 1 else PAGE_WIDTH
+    names = {score: wrapped(name, scaled(1.6)) for score, (name, _) in styles.items()}
+    narrowest = 1.5 + max(map(text_width, names.values())) / scaled(1)
+    n_lines = max(len(name.splitlines()) for name in names.values()) * max(map(len, panels))
+    height = 0.45 + 0.14 * n_lines
+    n_most = most_abreast(figure_width(usual_width), narrowest) * int(_TALLEST / scaled(height))
+    for name, page in _pages("scores", panels, n_most):
+        figure, axes = new_figure(len(page), usual_width=usual_width, narrowest=narrowest, height=height)
+        for axis, panel in zip(axes, page, strict=True):
+            for row, score in enumerate(panel):
+                unit, style = score.metric.scale, styles[score][1]
+                axis.plot(unit * np.array(score.interval), [row] * 2, color=style["color"], linewidth=0.8)
+                face = "white" if score.trouble else style["color"]
+                axis.plot(unit * score.value, row, markersize=MARKER_SIZE, mew=0.6, mfc=face, **style)
+            axis.set_yticks(range(len(panel)), [names[score] for score in panel])
+            title = wrapped(plain(results.label("datasets", panel[0].dataset)), scaled(1.4))
+            axis.set(ylim=(len(panel) - 0.5, -0.5), title=title)
+            axis.xaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
+            axis.grid(color="0.9", linewidth=0.4)
+        figure.supxlabel(plain(results.metric.axis_label))
+        drawn = [score for panel in page for score in panel]
+        keys = {_FLAGGED: _KEYS[_FLAGGED]} if any(score.trouble for score in drawn) else {}
+        finish(figure, f"Test {results.metric.phrase} of each method", keys, _note(results, drawn, set()))
+        yield name, figure
 
 
-def _draw_points(axis: Axes, points: dict[Score, dict[str, Any]], width: float) -> set[str]:
+def _draw_points(axis: Axes, points: dict[Score, dict[str, Any]]) -> set[str]:
     """Returns the keys that the legend needs for them."""
+    width = room_in(axis) - scaled(0.1)  # too little only parts the points further
     uncounted = [score for score in points if isnan(score.mean(_SIZE))]
     costs = {score: cost for score in points if (cost := score.mean(_COST)) > score.mean(_SIZE)}
     scale = PanelScale.of([*(score.mean(_SIZE) for score in points), *costs.values()], len(uncounted))
-    scale.draw(axis, most_ticks=4 if width < 1.6 else 5)
+    scale.draw(axis, most_ticks=3 if width < scaled(1.1) else 4 if width < scaled(1.6) else 5)
     places = [
         scale.slot(uncounted.index(score)) if score in uncounted else scale.place(score.mean(_SIZE)) for score in points
     ]
-    used = set()
+    used = {UNCOUNTED} if uncounted else set()
     for (score, style), place, steps in zip(points.items(), places, scale.steps_aside(places, width), strict=True):
         unit, colour, beside = score.metric.scale, style["color"], aside(axis, steps)
         level, face = unit * score.value, "white" if score.trouble else colour
         axis.plot([place] * 2, unit * np.array(score.interval), color=colour, linewidth=0.6, transform=beside)
-        axis.plot(place, level, markersize=3.8, mew=0.6, mfc=face, zorder=3, transform=beside, **style)
+        axis.plot(place, level, markersize=MARKER_SIZE, mew=0.6, mfc=face, zorder=3, transform=beside, **style)
         if score in costs:
             axis.plot([place, costs[score]], [level] * 2, color=colour, **_TAIL)
             used.add(_WITH_KPCA)
         if score.trouble:
-            used.add("flagged in the tables")
-        if steps:
+            used.add(_FLAGGED)
+        if abs(steps) > 0.01:
             used.add("aside")
     return used
 
 
-def _frame(results: Results, axis: Axes, panel: list[Score], width: float) -> set[str]:
+def _frame(results: Results, axis: Axes, panel: list[Score]) -> set[str]:
     """The range is that of the methods that learn. The largest class and the start of a path would flatten them."""
     metric, used = panel[0].metric, set()
     learners = [score for score in panel if not score.is_largest_class] or panel
@@ -191,25 +237,26 @@ def _frame(results: Results, axis: Axes, panel: list[Score], width: float) -> se
     axis.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10], min_n_ticks=3))
     axis.grid(axis="y", color="0.9", linewidth=0.4)
     axis.set_axisbelow(True)
-    title = wrapped(plain(results.label("datasets", panel[0].dataset)), width, 7)
+    title = wrapped(plain(results.label("datasets", panel[0].dataset)), room_in(axis))
     for score in panel:
         if score.is_largest_class:
-            guess = results.guess
-            title += f"\n({guess}: {metric.text(score.value)})"
+            title += f"\n(baseline: {metric.text(score.value)})"
+            used.add("guess")
             if low - margin < score.value < high + margin:
                 axis.axhline(metric.scale * score.value, zorder=1, **_FLOOR)
-                used.add(results.guess)
-    axis.set_title(title, pad=3)
+                used.add("baseline")
+    axis.set_title(title)
     return used
 
 
-def _note(drawn: list[Score], used: set[str]) -> str:
+def _note(results: Results, drawn: list[Score], used: set[str]) -> str:
     has_interval = [not isnan(score.interval[0]) for score in drawn]
     sentences = {
         "Bars are 95% intervals; the tables have the paired differences.": any(has_interval),
         "Where there is no bar, the splits give no interval.": not all(has_interval),
         "A dotted line ends at all the kernel evaluations for one prediction.": _WITH_KPCA in used,
-        f"{UNCOUNTED}: methods without this count.": any(isnan(score.mean(_SIZE)) for score in drawn),
+        f"{UNCOUNTED}: methods without this count.": UNCOUNTED in used,
+        f"The baseline answers the {results.guess}.": "guess" in used,
         "Points of equal or nearly equal count are moved slightly apart.": "aside" in used,
     }
     return " ".join(sentence for sentence, applies in sentences.items() if applies)

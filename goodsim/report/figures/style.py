@@ -1,26 +1,28 @@
-"""The look of every figure: a column or a page wide, embedded fonts, and a fixed colour for each method."""
+"""The look of every figure: its width, its text, and what stands above and under its panels."""
 
-import colorsys
 import io
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
+import matplotlib.style
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
-from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 from matplotlib.ticker import NullLocator
 from matplotlib.transforms import ScaledTranslation, Transform
 
-from goodsim.report.results import Results
 from goodsim.report.tables.render import file_name
+from goodsim.support.errors import InputError
 
 COLUMN_WIDTH = 3.4  # inches
 PAGE_WIDTH = 2 * COLUMN_WIDTH
@@ -39,48 +41,80 @@ COLOURS = [
     "#888888",
     "#44AA99",
 ]
-#: The rest are from Paul Tol's other schemes. So many colours are not all safe, so methods also differ in shape.
-_METHOD_COLOURS = {
-    "ki": COLOURS[0], "sllc": COLOURS[1], "lmnn": COLOURS[2], "itml": COLOURS[3], "gesl": COLOURS[4],
-    "levenshtein": COLOURS[5], "ngram-logistic": COLOURS[6], "stochastic": COLOURS[7], "gesl-mean": COLOURS[8],
-    "gesl-ngrams": COLOURS[9], "ngram-sllc": COLOURS[10], "ngram-cosine": COLOURS[11],
-    "levenshtein-pooled": "#004488", "gesl-pooled": "#CC3311", "gesl-mean-pooled": "#EE99AA",
-    "ngram-pruned": "#117733", "logistic": "#555555", "nystroem": "#AA4499", "boosting": "#997700",
-    "majority": "#BBBBBB", "rbf-svm": COLOURS[6],  # it takes vectors, so it never meets the n-grams' black
-}  # fmt: skip
-_MARKERS = "os^Dv<P>Xp*hHd"
+MARKERS = "os^Dv<P>Xp*hHd"
 _DASHES = ("--", ":", "-.", (0, (6, 1.5, 1, 1.5, 1, 1.5)))
-_GOLDEN_TURN = 0.381966  # of the circle of hues: no later hue meets an earlier one
+_USUAL_SIZE = 7  # points; no text is smaller, and lengths in inches are meant for this size
 STYLE: Any = {
-    "font.size": 7, "axes.titlesize": 7, "figure.titlesize": 8, "legend.frameon": False, "lines.linewidth": 1.1,
-    "lines.markersize": 2.5, "axes.spines.top": False, "axes.spines.right": False, "axes.linewidth": 0.6,
+    "font.size": _USUAL_SIZE, "axes.titlesize": "medium", "figure.labelsize": "medium", "legend.frameon": False,
+    "lines.linewidth": 1.1, "lines.markersize": 2.5, "axes.spines.top": False, "axes.spines.right": False,
+    "axes.linewidth": 0.6, "axes.titlepad": 3,
     "xtick.major.size": 2.5, "ytick.major.size": 2.5, "xtick.major.width": 0.6, "ytick.major.width": 0.6,
     "xtick.major.pad": 2, "ytick.major.pad": 2, "pdf.fonttype": 42, "savefig.dpi": 220,
 }  # fmt: skip
-NOTE_STYLE: Any = {"fontsize": 6, "color": "0.3"}
-STEP_ASIDE = 0.04  # inches
+MARKER_SIZE = 3.8  # points
+STEP_ASIDE = 0.068  # inches, which is the width of a diamond of that size
+_WIDTHS = {"column": COLUMN_WIDTH, "page": PAGE_WIDTH}
+_NARROWEST, _WIDEST = 3, 20  # inches
+_Y_LABELS = 0.45  # inches of a panel's width
 #: An axis whose ends are this far apart has at least two round ticks.
 LEAST_RATIO = 5
 _STEPS = ((1, 2, 5), (1, 3), (1,))
 _POINTS = 72  # in an inch
 _EDGE = 0.08  # inches
 _KEY_WIDTH = 3.8  # of a legend's key with the spaces around it, in ems
-_LEGEND_LINE, _NOTE_LINE = 1.5, 1.3  # in ems
+_LEGEND_LINE, _TEXT_LINE = 1.5, 1.3  # in ems
 
 
-def method_colour(results: Results, method: str) -> str:
-    """A built-in method has one colour everywhere. Others take the colours that the experiment leaves free."""
-    if method in _METHOD_COLOURS:
-        return _METHOD_COLOURS[method]
-    # The main runs choose first, since their methods share a figure.
-    methods = list(dict.fromkeys([*results.main["method"].unique(), *results.runs["method"].unique()]))
-    free = [colour for colour in COLOURS if colour not in map(_METHOD_COLOURS.get, methods)]
-    place = [name for name in methods if name not in _METHOD_COLOURS].index(method)
-    return free[place] if place < len(free) else to_hex(colorsys.hsv_to_rgb(place * _GOLDEN_TURN % 1, 0.75, 0.5))
+@dataclass(frozen=True)
+class Look:
+    """What the user asks of the figures."""
+
+    width: float | None = None  # in inches; without one, each figure takes the width that suits it
+    is_bare: bool = False  # without title and note
+    styles: Sequence[str] = ()  # matplotlib's, by name or file
+
+    @contextmanager
+    def applied(self) -> Iterator[None]:
+        """Our style fills in what the user's matplotlibrc and styles leave open."""
+        in_file = mpl.rc_params_from_file(mpl.matplotlib_fname(), use_default_template=False)
+        ours = {k: v for k, v in STYLE.items() if k not in in_file and mpl.rcParams[k] == mpl.rcParamsDefault[k]}
+        with mpl.rc_context(ours):
+            for name in self.styles:
+                try:
+                    matplotlib.style.use(name)
+                except (OSError, UnicodeError):
+                    known = ", ".join(matplotlib.style.available)
+                    raise InputError(f"--style: {name} is no style. Give a style file, or one of {known}.") from None
+            token = _LOOK.set(self)
+            try:
+                yield
+            finally:
+                _LOOK.reset(token)
+
+
+_LOOK = ContextVar("look", default=Look())  # noqa: B039  (it is frozen)
+
+
+def inches(width: str) -> float:
+    try:
+        if _NARROWEST <= (found := _WIDTHS.get(width) or float(width)) <= _WIDEST:
+            return found
+    except ValueError:
+        pass
+    raise InputError(f"--width: {width} is no width. Give column, page, or inches from {_NARROWEST} to {_WIDEST}.")
+
+
+def figure_width(usual: float = COLUMN_WIDTH) -> float:
+    return _LOOK.get().width or usual
+
+
+def scaled(length: float) -> float:
+    """A length that holds text, for the size of the font in use."""
+    return float(length * mpl.rcParams["font.size"] / _USUAL_SIZE)
 
 
 def marker(place: int) -> str:
-    return _MARKERS[place % len(_MARKERS)]
+    return MARKERS[place % len(MARKERS)]
 
 
 def dashes(place: int) -> Any:
@@ -89,7 +123,7 @@ def dashes(place: int) -> Any:
 
 
 def aside(axis: Axes, steps: float) -> Transform:
-    """Moves a point to the right on paper, by most of a marker a step, so that it hides no other."""
+    """Moves a point to the right on paper, by a marker a step, so that it hides no other."""
     return axis.transData + ScaledTranslation(steps * STEP_ASIDE, 0, axis.figure.dpi_scale_trans)
 
 
@@ -97,23 +131,33 @@ def legend_keys(*axes: Axes) -> dict[str, Any]:
     return {label: key for axis in axes for key, label in zip(*axis.get_legend_handles_labels(), strict=True)}
 
 
+def most_abreast(width: float, narrowest: float) -> int:
+    return max(1, int(width / scaled(narrowest)))
+
+
 def new_figure(
-    n_panels: int = 1,
-    *,
-    n_columns: int = 2,
-    width: float = COLUMN_WIDTH,
-    height: float = 1.6,
-    extra: float = 0.7,
-    **options: Any,
+    n_panels: int = 1, *, usual_width: float = COLUMN_WIDTH, narrowest: float = 1.5, height: float = 1.7, **options: Any
 ) -> tuple[Figure, list[Axes]]:
-    """Each row of panels is `height` inches high, with `extra` for the title."""
-    n_columns = min(n_columns, n_panels)
-    n_rows = -(-n_panels // n_columns)
-    figure = Figure((width, extra + height * n_rows), layout="constrained")
+    """As many panels abreast as can each have `narrowest` inches. A row is `height` high, or more if it is wide."""
+    width = figure_width(usual_width)
+    n_rows = -(-n_panels // most_abreast(width, narrowest))
+    n_columns = -(-n_panels // n_rows)
+    height = max(scaled(height), 0.4 * width / n_columns)
+    figure = Figure((width, scaled(0.2) + height * n_rows), layout="constrained")
     axes = list(figure.subplots(n_rows, n_columns, squeeze=False, **options).flat)
     for spare in axes[n_panels:]:
         spare.remove()
     return figure, axes[:n_panels]
+
+
+def n_abreast(axis: Axes) -> int:
+    grid: Any = axis.get_gridspec()
+    return int(grid.ncols)
+
+
+def room_in(axis: Axes) -> float:
+    """About a panel's width in inches, before the figure is laid out."""
+    return float(axis.figure.bbox.width / axis.figure.dpi / n_abreast(axis) - scaled(_Y_LABELS))
 
 
 def plain(text: object) -> str:
@@ -143,6 +187,8 @@ def save(figure: Figure, folder: Path, name: str) -> None:
         # On a full disk, matplotlib's PDF writer hides the cause behind an error of its own.
         (folder / f"{file_name(name)}.pdf").write_bytes(pdf.getvalue())
         figure.savefig(folder / f"{file_name(name)}.png")
+    if _LOOK.get().is_bare:
+        (folder / f"{file_name(name)}.txt").write_text(f"{figure.get_label()}\n", encoding="utf-8")
 
 
 def round_ticks(low: float, high: float, most: int) -> list[float]:
@@ -160,7 +206,7 @@ def tick_text(value: float) -> str:
     for unit, letter in ((1e6, "M"), (1e3, "k")):
         if unit <= value < 1000 * unit and value % (unit / 10) == 0:
             return f"{value / unit:g}{letter}"
-    return f"{value:g}"
+    return f"{value:g}".replace("e+0", "e").replace("e+", "e").replace("e-0", "e-")
 
 
 def label_ticks(axis: Axis, ticks: list[float]) -> None:
@@ -177,7 +223,7 @@ def label_round_ticks(axis: Axis, most: int) -> None:
         label_ticks(axis, round_ticks(low / room, high * room, most))
 
 
-def text_width(text: str, size: float) -> float:
+def text_width(text: str, size: float | str | None = None) -> float:
     """In inches, of the longest line."""
     with warnings.catch_warnings(action="ignore"):  # a missing glyph is reported when it is drawn
         font = FontProperties(size=size)
@@ -185,7 +231,7 @@ def text_width(text: str, size: float) -> float:
         return 1.03 * max(widths) / _POINTS  # hinting widens a PNG's letters
 
 
-def wrapped(text: str, width: float, size: float) -> str:
+def wrapped(text: str, width: float, size: float | str | None = None) -> str:
     """Broken between words into lines of at most `width` inches."""
     lines: list[str] = []
     for word in text.split(" "):
@@ -196,23 +242,36 @@ def wrapped(text: str, width: float, size: float) -> str:
     return "\n".join(lines)
 
 
-def add_footer(figure: Figure, keys: Mapping[str, Any] | None = None, note: str = "") -> None:
-    """Make the figure higher by a legend of these labels and their artists, and by a note under it. None is cropped."""
-    (width, height), size = figure.get_size_inches(), mpl.rcParams["font.size"]
-    room, key_width = width - 2 * _EDGE, _KEY_WIDTH * size / _POINTS
-    note = wrapped(note, room, NOTE_STYLE["fontsize"])
-    note_top = _EDGE + len(note.splitlines()) * _NOTE_LINE * NOTE_STYLE["fontsize"] / _POINTS
-    labels = [wrapped(label, room - key_width, size) for label in keys or ()]
-    widest = key_width + max((text_width(label, size) for label in labels), default=0)
+def finish(figure: Figure, title: str, keys: Mapping[str, Any] | None = None, note: str = "") -> None:
+    """Make the figure higher by a title, a legend of these labels and their artists, and a note. None is cropped.
+
+    The title and the note are users' text. Together they are the figure's label, which a bare figure keeps apart.
+    """
+    figure.set_label(f"{title}. {note}".strip())
+    title, note = ("", "") if _LOOK.get().is_bare else (plain(title), plain(note))
+    (width, height), em = figure.get_size_inches(), _em("legend.fontsize")
+    room, key_width = width - 2 * _EDGE, _KEY_WIDTH * em
+    title, note = wrapped(title, room, mpl.rcParams["figure.titlesize"]), wrapped(note, room)
+    note_top = _EDGE * bool(note) + len(note.splitlines()) * _TEXT_LINE * _em("font.size")
+    labels = [wrapped(label, room - key_width, em * _POINTS) for label in keys or ()]
+    widest = key_width + max((text_width(label, em * _POINTS) for label in labels), default=0)
     n_rows = -(-len(labels) // max(1, int(room / widest)))
     n_lines = n_rows + sum(label.count("\n") for label in labels)
-    top = note_top + (_EDGE + n_lines * _LEGEND_LINE * size / _POINTS) * bool(labels)
-    height += top
-    figure.set_figheight(height)
-    figure.set_layout_engine("constrained", rect=(0, top / height, 1, 1 - top / height))
-    figure.text(0.5, _EDGE / height, note, ha="center", va="bottom", **NOTE_STYLE)
+    top = note_top + (_EDGE + n_lines * _LEGEND_LINE * em) * bool(labels)
+    head = _EDGE * bool(title) + len(title.splitlines()) * _TEXT_LINE * _em("figure.titlesize")
+    figure.set_figheight(whole := head + height + top)
+    figure.set_layout_engine("constrained", rect=(0, top / whole, 1, height / whole))
+    if title:
+        figure.suptitle(title, y=1 - _EDGE / 2 / whole, in_layout=False)
+    if note:
+        figure.text(0.5, _EDGE / 2 / whole, note, ha="center", va="bottom", color="0.3")
     if keys:
         figure.legend(
-            keys.values(), labels, loc="lower center", bbox_to_anchor=(0.5, note_top / height), borderaxespad=0,
+            keys.values(), labels, loc="lower center", bbox_to_anchor=(0.5, note_top / whole), borderaxespad=0,
             ncols=-(-len(labels) // n_rows), columnspacing=1, handletextpad=0.6,
         )  # fmt: skip
+
+
+def _em(setting: Any) -> float:
+    """In inches."""
+    return FontProperties(size=mpl.rcParams[setting]).get_size_in_points() / _POINTS

@@ -112,6 +112,11 @@ class Score:
             return min(lows), min(highs)
         return _NO_INTERVAL
 
+    @property
+    def cells(self) -> list[str]:
+        """The mean and the ends of its interval, as printed."""
+        return [self.metric.text(self.value), *self.metric.ends(self.interval)]
+
     @cached_property
     def readings(self) -> list[str]:
         """The endings of the columns that hold each reading of repeated rows. Without repeats, there is one, ""."""
