@@ -1,4 +1,4 @@
-"""A model's plots on matplotlib axes. `goodsim explain --html` puts the same ones on a page."""
+"""Plots of a model or a similarity, on matplotlib axes. `goodsim explain --html` puts a model's on a page."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -14,6 +14,8 @@ from matplotlib.patches import PathPatch
 from matplotlib.textpath import TextPath
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 from matplotlib.transforms import Bbox, BboxTransform
+from sklearn.decomposition import PCA
+from sklearn.utils import _safe_indexing
 from sklearn.utils.validation import check_is_fitted
 
 from goodsim.data.columns.features import Feature
@@ -25,13 +27,14 @@ from goodsim.landmarks.pieces.shapelets import Shapelet
 from goodsim.landmarks.pieces.strands import reverse_complement
 from goodsim.landmarks.tables import TableFamily
 from goodsim.models.model import Finding, Model
+from goodsim.report.figures.maps import draw_map
 from goodsim.report.figures.style import COLOURS, plain
-from goodsim.support.arrays import Floats, Ints, shuffled
+from goodsim.support.arrays import Floats, Ints, dense, shuffled
 from goodsim.support.errors import InputError
 from goodsim.support.figures import figure, signed
 
 _MOST_ROWS, _MOST_DOTS, _MOST_MATCHES, _N_BINS = 2000, 400, 300, 16
-_MOST_LINES, _MOST_CATEGORIES, _MOST_CLASSES = 5, 10, 8
+_MOST_LINES, _MOST_CATEGORIES, _MOST_CLASSES, _MOST_LANDMARKS = 5, 10, 8, 500
 _DOWN, _UP, _GREY = *COLOURS[:2], "0.6"
 _BASES = {"A": COLOURS[2], "C": COLOURS[0], "G": COLOURS[4], "T": COLOURS[1]}
 
@@ -232,6 +235,39 @@ class Plots:
         worse: Any = self._summary and self._summary.worse
         _require(worse and getattr(worse, name), name, f"a saved model for which `goodsim fit` kept the {name}")
         return worse
+
+
+def learned_space(similarity: Any, X: Any, y: Any, ax: Axes | None = None) -> Axes:
+    """X in two dimensions, as a fitted similarity sees it, with a colour for each class of y.
+
+    The points are `similarity.transform(X)`. Without that method, as on strings and trees, they are each row's
+    similarities to at most 500 rows of X. More than two dimensions give way to their first two principal components,
+    and just one is drawn as a histogram. Pass rows that the similarity has not seen, since it flatters its own.
+    """
+    labels, n = np.asarray(y), X.shape[0] if hasattr(X, "shape") else len(X)
+    if labels.shape != (n,) or n < 3:
+        raise InputError(
+            f"learned_space: X has {n} rows, and y has shape {labels.shape}. Give 3 or more labelled rows."
+        )
+    if hasattr(similarity, "transform"):
+        points = similarity.transform(X)
+    elif hasattr(similarity, "pairwise"):
+        points = similarity.pairwise(X, _safe_indexing(X, shuffled(n, 0)[:_MOST_LANDMARKS]))
+    else:
+        raise InputError(f"learned_space: {type(similarity).__name__} has no transform or pairwise. Give a similarity.")
+    points = np.asarray(dense(points), float)
+    if not points.std(axis=0).any():
+        raise InputError("learned_space: the similarity puts all rows on one point. Check its regularisation, and X.")
+    ax = _axes(ax)
+    if points.shape[1] == 2:
+        keys = draw_map(ax, points, labels, [0.5, 0.5])
+        ax.set(xlabel="dimension 1", ylabel="dimension 2")
+    else:
+        pca = PCA(min(2, points.shape[1]), random_state=0)
+        keys = draw_map(ax, pca.fit_transform(points), labels, pca.explained_variance_ratio_)
+    if len(keys) <= _MOST_CATEGORIES:
+        ax.legend(keys.values(), keys.keys(), loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
+    return ax
 
 
 def _require(holds: Any, plot: str, needs: str) -> None:

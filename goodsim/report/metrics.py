@@ -30,6 +30,11 @@ class Metric:
         return f"{self.label} %" if self.is_share else self.label
 
     @property
+    def headings(self) -> list[str]:
+        """Of a mean and the ends of its interval."""
+        return [self.heading, f"{self.label} low", f"{self.label} high"]
+
+    @property
     def phrase(self) -> str:
         """The label inside a sentence. An abbreviation, such as ROC AUC or F1, keeps its capitals."""
         return self.label[:1].lower() + self.label[1:] if self.label[1:2].islower() else self.label

@@ -39,7 +39,7 @@ def sweep_tables(results: Results) -> Iterator[ReportTable]:
             ]
             for (curve, value), score in points.items()
         ]  # fmt: skip
-        scored = (cell for one in metrics for cell in (one.heading, f"{one.label} low", f"{one.label} high"))
+        scored = (heading for metric in metrics for heading in metric.headings)
         header = ["Method", axis, "Splits", "Labels", *scored, *["Landmarks"] * len(sizes)]
         note = "Low and high are the ends of a 95% interval. Where they are missing, the splits give no sound one."
         table = ReportTable(name, f"{results.dataset_of(rows)}, by {axis}", header, lines, note)

@@ -1,18 +1,19 @@
 """Where the figures put what the records hold, and that their text stays on the page."""
 
-import matplotlib as mpl
 import numpy as np
 import pytest
 from made_records import rows_of, store
 from matplotlib.text import Text
 
-from goodsim.papers.bounds.report import bound_figures
 from goodsim.report.figures.across import critical_difference_figures
 from goodsim.report.figures.maps import edit_cost_figure, map_figures
+from goodsim.report.figures.marks import mark
 from goodsim.report.figures.score_panels import PanelScale, sparsity_figure
-from goodsim.report.figures.style import STYLE, method_colour, round_ticks, tick_text
+from goodsim.report.figures.style import Look, round_ticks, tick_text
+from goodsim.report.figures.writing import all_figures
 from goodsim.report.results import Results
 from goodsim.report.statistics.scores import scores
+from goodsim.report.tables.writing import all_tables
 
 A = [0.8, 0.7, 0.9, 0.75, 0.8]
 UNCOUNTED = {"n_landmarks": None, "kernel_evaluations": None}
@@ -20,7 +21,7 @@ UNCOUNTED = {"n_landmarks": None, "kernel_evaluations": None}
 
 @pytest.fixture(autouse=True)
 def style():
-    with mpl.rc_context(STYLE):
+    with Look().applied():
         yield
 
 
@@ -31,7 +32,7 @@ def sparsity(results):
 
 def lines_of(results, figure, method):
     """Its interval, its point, and any line to its cost."""
-    return [line for line in figure.axes[0].lines if line.get_color() == method_colour(results, method)]
+    return [line for line in figure.axes[0].lines if line.get_color() == mark(results, method)["color"]]
 
 
 def ticks_of(axis):
@@ -65,7 +66,7 @@ def test_equal_methods_and_baselines_each_show_their_interval(tmp_path):
         bar, point = lines_of(results, figure, score.method)
         assert bar.get_ydata() == pytest.approx(100 * np.array(score.interval))
         inches.append(point.get_transform().transform(point.get_xydata())[0, 0] / figure.dpi)
-    assert np.diff(inches).min() > 0.03
+    assert np.diff(inches).min() > 0.06
     assert list(ticks_of(figure.axes[0])) == ["5", "10", "n/a"]
 
 
@@ -101,16 +102,14 @@ def test_long_and_many_names_stay_on_the_page_and_under_the_panel(tmp_path):
 
 
 @pytest.mark.parametrize(("n_datasets", "is_powerless"), [(5, True), (6, False)])
-def test_the_rank_diagram_says_when_its_test_can_part_no_methods(tmp_path, n_datasets, is_powerless):
+def test_no_rank_diagram_is_drawn_where_its_test_can_part_no_methods(tmp_path, n_datasets, is_powerless):
     rows = [
         row
         for place in range(n_datasets)
         for name, accuracy in (("good", 0.9), ("bad", 0.5 + place / 100))
         for row in rows_of(name, [accuracy], dataset=f"set-{place}")
     ]
-    ((_, figure),) = critical_difference_figures(store(tmp_path, rows))
-    assert ("never can" in " ".join(figure.texts[-1].get_text().split())) == is_powerless
-    assert any(line.get_color() == "black" for line in figure.axes[0].lines) == is_powerless
+    assert len(list(critical_difference_figures(store(tmp_path, rows)))) == (not is_powerless)
 
 
 def test_a_map_of_one_component_counts_its_points(tmp_path):
@@ -136,12 +135,32 @@ def test_nearest_neighbours_are_shown_where_they_are_a_methods_only_classifier(t
     ]  # fmt: skip
 
 
-@pytest.mark.parametrize("bound", [1e4, np.inf])
-def test_a_huge_bound_does_not_flatten_the_losses(tmp_path, bound):
-    stored = store(tmp_path, rows_of("sllc", A[:2], n_train=[10, 100]))
-    runs = stored.runs.assign(study="b", bound=bound, held_out_loss=[0.7, 0.6])
-    ((_, figure),) = bound_figures(Results(runs, [], stored.manifest | {"studies": {"b": {"kind": "sllc-bound"}}}))
-    above, below = figure.axes
-    assert above.get_ylim()[0] < 1 < above.get_ylim()[1]
-    assert list(below.lines[0].get_ydata()) == [0.7, 0.6]
-    assert below.get_ylim()[1] < 2
+def test_methods_without_landmarks_or_accuracy_get_a_figure_of_their_scores(tmp_path):
+    rows = [row for name in "ab" for row in rows_of(name, [None] * 5, recall_at_1=A, **UNCOUNTED)]
+    task = {"metrics": {"recall_at_1": {"label": "Recall at 1", "is_share": True}}}
+    stored = store(tmp_path, [row | {"accuracy": 0.5} for row in rows], **task)
+    results = Results(stored.runs.assign(accuracy=np.nan), [], stored.manifest | task)
+    ((name, figure),) = all_figures(results)
+    bar, point = lines_of(results, figure, "b")
+    assert (name, figure.axes[0].get_xlabel()) == ("scores", "test recall at 1, %")
+    assert [*point.get_xdata(), *bar.get_xdata()] == pytest.approx([79, *(100 * np.array(scores(results)[1].interval))])
+    assert "ccuracy" not in "".join(table.markdown() for table in all_tables(results))
+
+
+def test_more_panels_than_fit_on_a_page_go_to_a_further_figure(tmp_path):
+    results = store(tmp_path, [row for k in range(14) for row in rows_of("a", A[:2], dataset=f"d{k}")])
+    with Look(3.4).applied():
+        figures = dict(sparsity_figure(results))
+    assert list(figures) == ["accuracy-sparsity", "accuracy-sparsity-2"]
+    assert [axis.get_title() for one in figures.values() for axis in one.axes] == [f"d{k}" for k in range(14)]
+    assert max(one.get_figheight() for one in figures.values()) < 9
+
+
+def test_symbols_that_cannot_be_named_at_this_width_give_way_to_those_with_dearer_edits(tmp_path):
+    symbols = [f"s{k}" for k in range(40)]
+    costs = {"symbols": symbols, "values": np.add.outer(range(41), range(41)).tolist()}
+    with Look(3.4).applied():
+        figure = edit_cost_figure(store(tmp_path, rows_of("a", A)), {"dataset": "toy", "method": "a", "costs": costs})
+    first, *named = (label.get_text() for label in figure.axes[0].get_yticklabels())
+    assert (first, named) == ("(none)", symbols[-len(named) :])
+    assert f"the {len(named)} with the dearest edits" in figure.get_label()

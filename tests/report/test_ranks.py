@@ -57,11 +57,18 @@ def test_ranks_leads_and_tests_are_those_of_scipy(results):
     assert tables["scores"].rows[0][:3] == ["d0", "75.00 ± 7.07", "76.00 ± 7.07"]
 
 
+def test_the_table_of_scores_closes_with_the_mean_ranks(results):
+    table = tables_of(results)["scores"]
+    assert table.header == ["Data set", "rbf-svm", "near", "far"]
+    assert "\\midrule\nMean rank & 1.55 & 1.45 & 3.00 \\\\\n\\bottomrule" in table.latex()
+    assert "Mean rank" not in table.csv()
+
+
 def test_the_figures_show_the_tables_numbers(results):
     ((_, figure),) = across.cost_figure(results)
-    assert [text.get_text() for text in figure.axes[2].texts] == [
-        "far\n-15.50 points", "rbf-svm\nthe reference", "near\n+0.10 points at 10% of the cost",
-    ]  # fmt: skip
+    leads, costs = ([text.get_text() for text in axis.texts] for axis in figure.axes)
+    assert [label.get_text() for label in figure.axes[0].get_yticklabels()] == ["near", "rbf-svm", "far"]
+    assert (leads, costs) == (["+0.10", "-15.50"], ["0.1×", "n/a"])
     ((_, figure),) = across.critical_difference_figures(results)
     assert [text.get_text().strip() for text in figure.axes[0].texts] == ["near (1.45)", "rbf-svm (1.55)", "far (3.00)"]
 

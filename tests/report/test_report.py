@@ -6,10 +6,11 @@ from made_records import rows_of, sheet, store, tables_of
 from scipy import stats
 
 from goodsim.protocol.records import pack_bits
+from goodsim.report.figures.marks import mark
 from goodsim.report.figures.score_panels import sparsity_figure
-from goodsim.report.figures.style import method_colour
 from goodsim.report.statistics import intervals
 from goodsim.report.statistics.scores import against_the_best, is_level, scores
+from goodsim.report.sweep import sweep_figures
 from goodsim.report.tables.writing import macros
 from goodsim.support.errors import InputError
 
@@ -154,7 +155,7 @@ def test_the_largest_class_does_not_flatten_the_figures(tmp_path):
     results = store(tmp_path, rows + rows_of("majority", [0.1] * 5, classifier="own", constant=True))
     for _, figure in sparsity_figure(results):
         assert 50 < figure.axes[0].get_ylim()[0] < 79
-        assert "commonest training class: 10.00" in figure.axes[0].get_title()
+        assert "baseline: 10.00" in figure.axes[0].get_title()
 
 
 def test_any_number_of_methods_get_distinct_colours(tmp_path):
@@ -164,4 +165,28 @@ def test_any_number_of_methods_get_distinct_colours(tmp_path):
         "logistic", "nystroem", "boosting", "majority", *(f"mine-{number}" for number in range(20)),
     ]  # fmt: skip
     results = store(tmp_path, [row for name in names for row in rows_of(name, [0.5])])
-    assert len({method_colour(results, name).lower() for name in names}) == len(names)
+    assert len({mark(results, name)["color"].lower() for name in names}) == len(names)
+
+
+def test_every_metric_has_the_interval_that_it_would_have_as_the_first(tmp_path):
+    areas = {"a": [0.9, 0.8, 0.85, 0.95, 0.9], "b": [0.7, 0.75, 0.8, 0.7, 0.9]}
+    rows = rows_of("a", A, roc_auc=areas["a"]) + rows_of("b", B, roc_auc=areas["b"])
+    first = sheet(tables_of(store(tmp_path, rows))["vectors"])["b"]
+    results = store(tmp_path, rows, metrics={"roc_auc": METRICS["roc_auc"]})
+    own, lead = (sheet(tables_of(results)[name])["b"] for name in ("metrics", "metric-differences"))
+    assert (own["Accuracy low"], own["Accuracy high"]) == (first["Low"], first["High"])
+    assert (lead["Accuracy low"], lead["Accuracy high"]) == (first["Difference low"], first["Difference high"])
+    reach = stats.t.ppf(0.975, 4) * np.sqrt(1 / 5 + 30 / 70) * np.std(areas["b"], ddof=1)
+    assert (own["ROC AUC low"], lead["ROC AUC %"]) == (f"{77 - 100 * reach:.2f}", "-11.00")
+    assert f"goodsim/e/toy/b/linear/accuracy-low\\endcsname{{{first['Low']}}}" in macros(results)
+
+
+def test_a_sweep_has_intervals_and_needs_no_landmarks(tmp_path):
+    point = {"setting": "s/a", "study": "s", "curve": "a", "swept": 5, "n_landmarks": None}
+    studies = {"s": {"kind": "sweep", "params": {"vary": "k"}}}
+    results = store(tmp_path, rows_of("a", A) + rows_of("a", A, **point), studies=studies)
+    swept, main = (sheet(tables_of(results)[name])["a"] for name in ("s", "vectors"))
+    assert (swept["Accuracy low"], swept["Accuracy high"]) == (main["Low"], main["High"])
+    ((_, figure),) = sweep_figures(results)
+    assert "Landmarks" not in swept
+    assert len(figure.axes) == 1

@@ -27,7 +27,7 @@ from goodsim.report.tables.render import ReportTable, number, percent
 
 _BOUNDS = {"bound": "sound bound", "published_bound": "published bound"}
 _DASHES = {"bound": "-", "published_bound": "--"}
-_SETTING_COLOURS = [COLOURS[k] for k in (10, 7, 8, 9, 5, 3)]
+_SETTING_COLOURS = [COLOURS[k] for k in (8, 7, 9, 11, 5, 3)]
 _LOSSES = {"held_out_loss": ("held-out loss", COLOURS[0], "o"), "empirical_loss": ("training loss", COLOURS[2], "^")}
 _ERRORS = {"certificate": ("certificate", COLOURS[1], "v"), "error": ("held-out error", COLOURS[6], "s")}
 _SYMBOLS = {"beta": "β", "gamma": "γ", "eta": "η"}
@@ -114,7 +114,8 @@ def bound_figures(results: Results) -> Iterator[tuple[str, Figure]]:
         n_seeds = learner.rows["seed"].nunique()
         note = (
             "A bound in the grey, at 1 or more, says nothing. Past the last point, it assumes that the training loss "
-            f"stays as it is. Lines are means of {n_seeds} seed{'s' * (n_seeds > 1)}, and bands their range."
+            "stays as in the legend. The smaller panels show the setting with the least training loss. "
+            f"Lines are means of {n_seeds} seed{'s' * (n_seeds > 1)}, and bands their range."
         )
         if is_certified:
             _draw_spread(axes["errors"], learner, _ERRORS, 100, "error, %")
@@ -131,7 +132,7 @@ def _draw_bounds(axis: Axes, settings: list[_Setting]) -> dict[str, Line2D]:
     keys = {}
     for place, setting in enumerate(settings):
         colour = _SETTING_COLOURS[place % len(_SETTING_COLOURS)]
-        keys[setting.name] = Line2D([], [], color=colour, marker="o")
+        keys[f"{setting.name}: loss {setting.largest['empirical_loss']:.4g}"] = Line2D([], [], color=colour, marker="o")
         for column, formula in setting.formulas.items():
             means, needed = setting.rows.groupby("n_train")[column].mean(), setting.size_needed(column)
             further = np.geomspace(means.index[-1], needed, 30)[1:] if means.index[-1] < needed < inf else []
@@ -153,7 +154,7 @@ def _draw_bounds(axis: Axes, settings: list[_Setting]) -> dict[str, Line2D]:
     keys |= {_BOUNDS[one]: Line2D([], [], color="0.2", linestyle=_DASHES[one]) for one in settings[0].formulas}
     axis.set(xscale="log", yscale="log", xlabel="training size", ylabel="bound on the loss")
     top = 2 * max(axis.get_ylim()[1], 2)
-    axis.set_ylim(min(axis.get_ylim()[0], top ** (-0.16 * len(settings))), top)
+    axis.set_ylim(min(axis.get_ylim()[0], top ** (-0.06 - 0.17 * len(settings))), top)
     axis.axhspan(1, top, color="0.94", linewidth=0, zorder=0)
     label_ticks(axis.yaxis, [10.0**power for power in range(0, int(np.log10(top)) + 1, 1 + int(np.log10(top) / 4))])
     label_round_ticks(axis.xaxis, 6)
@@ -168,7 +169,7 @@ def _draw_spread(axis: Axes, setting: _Setting, curves: dict[str, Any], scale: i
         axis.plot(found["mean"], color=colour, marker=shape, markersize=size, mfc=face, mew=0.6, lw=0.9, label=name)
         axis.fill_between(found.index, found["min"], found["max"], color=colour, alpha=0.15, linewidth=0)
     axis.set(xscale="log", xlabel="training size", ylabel=label, title=setting.name)
-    axis.set_ylim(bottom=-0.04 * axis.get_ylim()[1])
+    axis.set_ylim(-0.04 * axis.get_ylim()[1], 1.04 * axis.get_ylim()[1])
     label_round_ticks(axis.xaxis, 3)
 
 

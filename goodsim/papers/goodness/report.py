@@ -28,7 +28,7 @@ from goodsim.report.tables.render import ReportTable, count, number, percent
 _DEFINITIONS = {
     "bellet": "Bellet's margin, over all training points",
     "balcan": "Balcan's gap, over all training points",
-    "program": "Bellet's margin, over the classifier's weighted landmarks",
+    "program": "Bellet's margin, over weighted landmarks",
 }
 _COUNTS = {"averaging": "points a class, for averaging", "landmarks": "unlabelled landmarks", "labels": "labels"}
 _GROWTH = {

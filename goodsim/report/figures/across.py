@@ -105,13 +105,13 @@ def _lead_against_cost(results: Results, league: League, svm: str) -> Figure:
     left.set_yticks(range(len(names)), names)
     left.set(ylim=(len(leads) - 0.5, -0.7), xlabel=wrapped(plain(f"lead in {metric.phrase}{unit}"), 0.4 * width))
     left.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
-    ticks = round_ticks(*(10**end for end in right.get_xlim()), 2 if width < scaled(4.5) else 4)
+    ticks = round_ticks(*(10**end for end in right.get_xlim()), 3 if width < scaled(4.5) else 5)
     right.set_xticks(np.log10(ticks), list(map(_share_text, ticks)))
     right.xaxis.set_minor_locator(NullLocator())
     right.set_xlabel("relative cost")
     right.tick_params(left=False)
     note = (
-        f"Cost is the kernel evaluations for a prediction, as a share of the {svm_name}'s. Means (geometric for "
+        f"Cost is the kernel evaluations for a prediction, relative to the {svm_name}'s. Means (geometric for "
         "costs) with 95% intervals over the data sets. Each tick below is one data set"
         + "; arrowheads lie beyond the axis" * is_cut
         + "."
@@ -144,4 +144,4 @@ def _draw_mean(axis: Axes, row: int, values: pd.Series, text: str, style: dict[s
 
 
 def _share_text(share: float) -> str:
-    return f"{100 * share:,.0f}%" if share >= 0.095 else f"{100 * share:.2g}%"
+    return f"{share:,.0f}×" if share >= 10 else f"{share:.2g}×"

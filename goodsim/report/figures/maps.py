@@ -68,8 +68,8 @@ def draw_map(axis: Axes, points: Any, labels: Any, variance: Sequence[float]) ->
             edges = np.histogram_bin_edges(points[:, 0], 30)
             axis.stairs(np.histogram(members[:, 0], edges)[0], edges, color=colour, fill=True, alpha=0.7)
         else:
-            size = mpl.rcParams["lines.markersize"]
-            axis.plot(*members.T, markeredgewidth=size / 6, **style)
+            size = 0.36 * mpl.rcParams["font.size"]
+            axis.plot(*members.T, markersize=size, markeredgewidth=size / 6, **style)
     axis.set(xlabel=f"PC 1 ({variance[0]:.0%})", ylabel="points" if is_flat else f"PC 2 ({variance[1]:.0%})")
     if not is_flat:
         axis.set_yticks([])

@@ -23,6 +23,15 @@ _SHIPPED = {
     "rbf-svm": (_BLACK, "X"), "rbf-svr": (_BLACK, "P"), "nystroem": ("#AA4499", "v"), "nystroem-tenth": (_TEAL, "v"),
     "logistic": ("#555555", "D"), "ridge": ("#555555", "d"), "linear-model": ("#555555", "s"),
     "boosting": ("#997700", "p"), "majority": ("#BBBBBB", "o"), "mean": ("#BBBBBB", "s"),
+    "rbf-svm-untuned": (_GREY, "X"), "linear-svm": (_SKY, ">"), "ebm": (_GREEN, "h"), "catboost": (_SKY, "d"),
+    "kernel-ridge": (_GREEN, "s"), "kar-jain": (_INDIGO, "D"), "ngram-ridge": (_OLIVE, ">"),
+    "gaussian": (_TEAL, "^"), "gaussian-one-se": (_INDIGO, "<"), "gaussians": (_ORANGE, "h"),
+    "landmarks-pieces": (_PINK, "p"), "landmarks-whole": ("#004488", "h"), "levenshtein-400": (_SKY, "<"),
+    "ngram-tfidf": (_GREY, "d"), "ngram-pruned-100": ("#117733", "X"), "edit-kernel": ("#997700", "s"),
+    "alignment": (_RED, "^"), "alignment-plain": (_ORANGE, "^"), "liao-noble": (_INDIGO, "p"),
+    "liao-noble-local": ("#AA4499", "D"), "liao-noble-plain": (_BLUE, "D"), "dtw": (_GREEN, "v"),
+    "dtw-1nn": (_OLIVE, "s"), "precomputed": (_BLUE, "h"), "svm-clip": (_RED, "v"), "svm-flip": (_GREEN, ">"),
+    "svm-shift": (_ORANGE, "s"),
 }  # fmt: skip
 _GOLDEN_TURN = 0.381966  # of the circle of hues: no later hue meets an earlier one
 

@@ -39,7 +39,7 @@ from goodsim.report.statistics.scores import Score, by_dataset
 from goodsim.report.tables.names import method_name
 from goodsim.support.arrays import Floats
 
-_TALLEST = 8.4  # inches of panels on one page
+_TALLEST = 7.9  # inches of panels and legend on one page
 _MOST_LARGE = 12  # panels; more are lower
 _SIZE, _COST = "n_landmarks", "kernel_evaluations"
 _TAIL: dict[str, Any] = {"linestyle": ":", "linewidth": 0.7, "marker": "|", "markevery": [1], "markersize": 4}
@@ -128,8 +128,9 @@ def _has_counts(panel: list[Score]) -> bool:
 
 def _pages(name: str, panels: list[list[Score]], n_most: int) -> Iterator[tuple[str, list[list[Score]]]]:
     """More panels than fit on a page go to further figures."""
-    for page, start in enumerate(range(0, len(panels), max(1, n_most)), 1):
-        yield name + f"-{page}" * (page > 1), panels[start : start + max(1, n_most)]
+    n_pages = -(-len(panels) // max(1, n_most))
+    for page, places in enumerate(np.array_split(range(len(panels)), n_pages), 1):
+        yield name + f"-{page}" * (page > 1), [panels[place] for place in places]
 
 
 def _styles(results: Results, drawn: list[Score]) -> dict[Score, tuple[str, dict[str, Any]]]:
@@ -149,9 +150,10 @@ def sparsity_figure(results: Results) -> Iterator[tuple[str, Figure]]:
         return
     styles = _styles(results, [score for panel in panels for score in panel if not score.is_largest_class])
     usual_width, height = (COLUMN_WIDTH, 2.1) if len(panels) == 1 else (PAGE_WIDTH, 1.5)
+    legend = scaled(0.25) * len({name for name, _ in styles.values()}) / figure_width(usual_width)
     height = 1.2 if len(panels) > _MOST_LARGE else height
     narrowest = max(1.5, 0.55 + 1.7 * STEP_ASIDE * max(sum(score in styles for score in panel) for panel in panels))
-    n_most = most_abreast(figure_width(usual_width), narrowest) * int(_TALLEST / scaled(height) + 0.01)
+    n_most = most_abreast(figure_width(usual_width), narrowest) * int((_TALLEST - legend) / scaled(height))
     for name, page in _pages("accuracy-sparsity", panels, n_most):
         figure, axes = new_figure(len(page), usual_width=usual_width, narrowest=narrowest, height=height)
         drawn, used = [score for panel in page for score in panel if score in styles], set()
@@ -192,7 +194,8 @@ def scores_figure(results: Results) -> Iterator[tuple[str, Figure]]:
             axis.set(ylim=(len(panel) - 0.5, -0.5), title=title)
             axis.xaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
             axis.grid(color="0.9", linewidth=0.4)
-        figure.supxlabel(plain(results.metric.axis_label))
+        for axis in axes[-n_abreast(axes[0]) :]:
+            axis.set_xlabel(wrapped(plain(results.metric.axis_label), scaled(1.4)))
         drawn = [score for panel in page for score in panel]
         keys = {_FLAGGED: _KEYS[_FLAGGED]} if any(score.trouble for score in drawn) else {}
         finish(figure, f"Test {results.metric.phrase} of each method", keys, _note(results, drawn, set()))
@@ -257,6 +260,6 @@ def _note(results: Results, drawn: list[Score], used: set[str]) -> str:
         "A dotted line ends at all the kernel evaluations for one prediction.": _WITH_KPCA in used,
         f"{UNCOUNTED}: methods without this count.": UNCOUNTED in used,
         f"The baseline answers the {results.guess}.": "guess" in used,
-        "Points of equal or nearly equal count are moved slightly apart.": "aside" in used,
+        "Points of equal or nearly equal count are moved apart.": "aside" in used,
     }
     return " ".join(sentence for sentence, applies in sentences.items() if applies)

@@ -61,7 +61,7 @@ LEAST_RATIO = 5
 _STEPS = ((1, 2, 5), (1, 3), (1,))
 _POINTS = 72  # in an inch
 _EDGE = 0.08  # inches
-_KEY_WIDTH = 3.8  # of a legend's key with the spaces around it, in ems
+_KEY_WIDTH = 3.1  # of a legend's key with the spaces around it, in ems
 _LEGEND_LINE, _TEXT_LINE = 1.5, 1.3  # in ems
 
 
@@ -254,8 +254,8 @@ def finish(figure: Figure, title: str, keys: Mapping[str, Any] | None = None, no
     title, note = wrapped(title, room, mpl.rcParams["figure.titlesize"]), wrapped(note, room)
     note_top = _EDGE * bool(note) + len(note.splitlines()) * _TEXT_LINE * _em("font.size")
     labels = [wrapped(label, room - key_width, em * _POINTS) for label in keys or ()]
-    widest = key_width + max((text_width(label, em * _POINTS) for label in labels), default=0)
-    n_rows = -(-len(labels) // max(1, int(room / widest)))
+    n_columns = _legend_columns([key_width + text_width(label, em * _POINTS) for label in labels], room)
+    n_rows = -(-len(labels) // n_columns)
     n_lines = n_rows + sum(label.count("\n") for label in labels)
     top = note_top + (_EDGE + n_lines * _LEGEND_LINE * em) * bool(labels)
     head = _EDGE * bool(title) + len(title.splitlines()) * _TEXT_LINE * _em("figure.titlesize")
@@ -263,13 +263,24 @@ def finish(figure: Figure, title: str, keys: Mapping[str, Any] | None = None, no
     figure.set_layout_engine("constrained", rect=(0, top / whole, 1, height / whole))
     if title:
         figure.suptitle(title, y=1 - _EDGE / 2 / whole, in_layout=False)
+    if side := figure.get_supylabel():
+        figure.supylabel(side, y=(top + height / 2) / whole)
     if note:
         figure.text(0.5, _EDGE / 2 / whole, note, ha="center", va="bottom", color="0.3")
     if keys:
         figure.legend(
             keys.values(), labels, loc="lower center", bbox_to_anchor=(0.5, note_top / whole), borderaxespad=0,
-            ncols=-(-len(labels) // n_rows), columnspacing=1, handletextpad=0.6,
+            ncols=n_columns, columnspacing=0.8, handletextpad=0.5, handlelength=1.8,
         )  # fmt: skip
+
+
+def _legend_columns(widths: list[float], room: float) -> int:
+    """The fewest that give the lowest legend within this room."""
+    for n_rows in range(1, len(widths)):
+        n_columns = -(-len(widths) // n_rows)
+        if sum(column.max() for column in np.array_split(widths, n_columns)) <= room:
+            return n_columns
+    return 1
 
 
 def _em(setting: Any) -> float:

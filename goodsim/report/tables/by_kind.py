@@ -61,7 +61,7 @@ def _detail_table(results: Results, kind: str, datasets: list[list[Score]]) -> R
             found.append(paired := difference(results, score, reference))
             rows.append([
                 *names_of(results, score), str(len(score.runs)), count(score.mean("n_train")),
-                metric.text(score.value), *metric.ends(score.interval), *paired.cells(metric),
+                *score.cells, *paired.cells(metric),
                 *(other.text(score.mean(other.column)) for other in others),
                 count(score.mean("n_landmarks")), count(score.mean("kernel_evaluations")),
             ])  # fmt: skip

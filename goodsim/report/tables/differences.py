@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from math import isnan, nan
 
-from goodsim.report.metrics import Metric
 from goodsim.report.results import Results
+from goodsim.report.statistics.ranks import leagues
 from goodsim.report.statistics.scores import (
     RBF_SVM,
     READINGS,
@@ -39,13 +39,28 @@ def scores_table(results: Results) -> Iterator[ReportTable]:
     if rows:
         title = f"Test {metric.phrase}{' in %' * metric.is_share}: mean ± standard deviation over the splits"
         header = [*name_columns(results), "Splits", metric.heading, "Standard deviation"]
+        ranks, scopes = _mean_ranks(results, list(dict.fromkeys(method for method, _ in cells)))
+        names, lines = crossed(results, cells, datasets_down=bool(ranks))
         yield ReportTable(
             "scores",
             title,
-            *crossed(results, cells),
-            " ".join(footnotes(results, [score for rivals in datasets.values() for score in rivals])),
+            names,
+            lines + ranks,
+            " ".join(scopes + footnotes(results, [score for rivals in datasets.values() for score in rivals])),
             numbers=with_notes(ReportTable("scores", title, header, rows), notes),
+            n_closing_rows=len(ranks),
         )
+
+
+def _mean_ranks(results: Results, methods: list[str]) -> tuple[list[list[str]], list[str]]:
+    """A row for each group of data sets on which the same methods ran, and notes on the data sets that it covers."""
+    rows, notes = [], []
+    for league in leagues(results):
+        name, ranks = f"Mean rank{league.suffix.replace('-', ' ')}", league.mean_ranks
+        rows.append([name, *(f"{ranks[method]:.2f}" if method in ranks else "" for method in methods)])
+        covered = "; ".join(results.label("datasets", dataset) for dataset in league.scores)
+        notes.append(f"{name}: 1 is best" + f", over {covered}" * (len(league.scores) < len(by_method(results))) + ".")
+    return rows, notes
 
 
 def differences_table(results: Results) -> Iterator[ReportTable]:
@@ -57,7 +72,7 @@ def differences_table(results: Results) -> Iterator[ReportTable]:
         reference = reference_of(results, rivals)
         for score in rivals:
             paired = difference(results, score, reference)
-            text = f"reference: {metric.text(score.value)}" if score is reference else _compact(metric, paired)
+            text = f"reference: {metric.text(score.value)}" if score is reference else compact(paired.cells(metric))
             cells[score.method, dataset] = (text + score.trouble + paired.caveats).strip()
             if score is not reference:
                 rows.append([
@@ -82,8 +97,8 @@ def differences_table(results: Results) -> Iterator[ReportTable]:
         )
 
 
-def _compact(metric: Metric, paired: Difference) -> str:
-    mean, low, high = paired.cells(metric)
+def compact(cells: list[str]) -> str:
+    mean, low, high = cells
     return f"{mean} ({low}, {high})" if low else mean
 
 

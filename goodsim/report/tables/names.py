@@ -29,14 +29,16 @@ def method_name(results: Results, score: Score, among: Iterable[Score]) -> str:
     return f"{method}, {classifier}" if has_several else method
 
 
-def crossed(results: Results, cells: dict[tuple[str, str], str]) -> tuple[list[str], list[list[str]]]:
+def crossed(
+    results: Results, cells: dict[tuple[str, str], str], *, datasets_down: bool = False
+) -> tuple[list[str], list[list[str]]]:
     """The header and rows for cells by method and data set. Data sets go across, unless that is the wider way."""
     methods, datasets = (list(dict.fromkeys(names)) for names in zip(*cells, strict=True))
     grid = [["Method", *(results.label("datasets", dataset) for dataset in datasets)]] + [
         [results.label("methods", method), *(cells.get((method, dataset), "") for dataset in datasets)]
         for method in methods
     ]
-    if len(datasets) > max(_MOST_ACROSS, len(methods)):
+    if datasets_down or len(datasets) > max(_MOST_ACROSS, len(methods)):
         grid[0][0] = "Data set"
         grid = [list(column) for column in zip(*grid, strict=True)]
     return grid[0], grid[1:]

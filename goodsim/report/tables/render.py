@@ -36,6 +36,7 @@ class ReportTable:
     note: str = ""
     n_text_columns: int = 1
     numbers: "ReportTable | None" = None  # for the CSV, where cells of this table hold several numbers each
+    n_closing_rows: int = 0  # they sum up the others, and LaTeX has a rule above them
 
     def markdown(self) -> str:
         def line(cells: list[str]) -> str:
@@ -82,7 +83,10 @@ class ReportTable:
         width = len(self.header)
         columns = "l" * self.n_text_columns + "r" * (width - self.n_text_columns)
         comment = "".join(f"% {' '.join(text.split())}\n" for text in (self.title, self.note) if text)
-        body = line(self.header, width) + "\\midrule\n" + "".join(line(row, self.n_text_columns) for row in self.rows)
+        lines = [line(row, self.n_text_columns) for row in self.rows]
+        if self.n_closing_rows:
+            lines.insert(-self.n_closing_rows, "\\midrule\n")
+        body = line(self.header, width) + "\\midrule\n" + "".join(lines)
         notes = "".join(
             rf"\multicolumn{{{width}}}{{l}}{{\footnotesize{_raised(letters)} {latex(flag)}}} \\" + "\n"
             for flag, letters in marks.items()

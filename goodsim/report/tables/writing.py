@@ -8,7 +8,7 @@ from pathlib import Path
 from goodsim.report.results import Results
 from goodsim.report.statistics.scores import difference, in_detail, reference_of
 from goodsim.report.sweep import sweep_tables
-from goodsim.report.tables import across, by_kind, diagnostics, differences, means
+from goodsim.report.tables import across, by_kind, diagnostics, differences, every_metric, means
 from goodsim.report.tables.render import ORDER, ReportTable, count, file_name, latex
 from goodsim.support.files import write_text
 from goodsim.support.imports import resolve
@@ -18,6 +18,7 @@ _MAKERS = (
     means.tables,
     differences.scores_table,
     differences.differences_table,
+    every_metric.tables,
     by_kind.accuracy_tables,
     by_kind.detail_tables,
     differences.repeats_table,
@@ -31,7 +32,8 @@ _MAKERS = (
     diagnostics.diagnostics_table,
 )
 _PREAMBLE = r"""% \goodsim{experiment/dataset/method/classifier/NAME} gives a number. NAME is score (the first metric),
-% a metric's column, landmarks, labels, difference, difference-low or difference-high. notes gives the flags, if any.
+% landmarks, labels, difference or a metric's column. The last two also end in -low and -high, for the interval.
+% notes gives the flags, if any.
 \providecommand{\goodsim}[1]{\ifcsname goodsim/#1\endcsname\csname goodsim/#1\endcsname
   \else\PackageError{goodsim}{No number is named #1}{}\fi}
 """
@@ -69,7 +71,11 @@ def _definitions(results: Results) -> str:
             paired = difference(results, score, reference)
             texts = {
                 "score": metric.text(score.value),
-                **{each.column: each.text(score.mean(each.column)) for each in results.metrics},
+                **{
+                    each.column + end: text
+                    for each in results.metrics
+                    for end, text in zip(("", "-low", "-high"), replace(score, metric=each).cells, strict=True)
+                },
                 "landmarks": count(score.mean("n_landmarks")),
                 "labels": count(score.mean("n_train")),
                 **dict(zip(("difference", "difference-low", "difference-high"), paired.cells(metric), strict=True)),
