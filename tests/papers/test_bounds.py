@@ -23,7 +23,7 @@ def stored(folder, accuracies):
             published_bound=[theory.sllc_published_bound(loss, n, beta, 1) for loss in losses],
         )
     ]  # fmt: skip
-    return store(folder, rows, studies={"b": {"kind": "sllc-bound"}})
+    return store(folder, rows, studies={"b": {"kind": "sllc-bound", "params": {}}})
 
 
 def test_a_bound_plot_shows_the_size_that_the_bound_needs_the_spread_and_the_certificate(tmp_path):

@@ -59,8 +59,8 @@ def test_ranks_leads_and_tests_are_those_of_scipy(results):
 
 def test_the_table_of_scores_closes_with_the_mean_ranks(results):
     table = tables_of(results)["scores"]
-    assert table.header == ["Data set", "rbf-svm", "near", "far"]
-    assert "\\midrule\nMean rank & 1.55 & 1.45 & 3.00 \\\\\n\\bottomrule" in table.latex()
+    assert table.header == ["Data set", "rbf-svm", "near", "far", "majority"]
+    assert "\\midrule\nMean rank & 1.55 & 1.45 & 3.00 &  \\\\\n\\bottomrule" in table.latex()
     assert "Mean rank" not in table.csv()
 
 

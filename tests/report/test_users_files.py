@@ -36,7 +36,7 @@ def deliver(folder, names, text="ours"):
 @pytest.fixture
 def quick_figures(monkeypatch):
     names = ["first"]
-    monkeypatch.setattr(publishing, "write_figures", lambda _, to: put(to, [f"{one}.png" for one in names], "ours"))
+    monkeypatch.setattr(publishing, "write_figures", lambda _, to, __: put(to, [f"{one}.png" for one in names], "ours"))
     monkeypatch.setattr(publishing, "fitting_digest", lambda *_: "same")
     return names
 
