@@ -3,7 +3,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-EXPERIMENTS := demo paper shortfalls structured theory tabular practice sequences matrices questions regression
+EXPERIMENTS := demo paper shortfalls structured theory tabular practice sequences matrices questions regression \
+	matching melodies
 
 .PHONY: $(EXPERIMENTS) install verify figures test test-kernel test-cluster lint bench pins
 

@@ -2,15 +2,16 @@
 # An experiment selects data sets, methods and studies by name. workflow/experiments/ has the others.
 
 mirror: null # a folder to take files from, instead of the network
-skip: [cod-rna-holdout] # data sets, methods or studies to leave out
+skip: [] # data sets, methods or studies to leave out
 solver: fast # or cvxpy, for the programs as published (slow)
+instructions: avx2 # the same records on any processor that has it; or native, which can be faster
 batch: 50 # splits in one job
 default: demo
 
 experiments:
   # Bellet, Habrard and Sebban's comparisons: SLLC on vectors and GESL on words, each with its bound.
   paper:
-    datasets: [breast, ionosphere, rings, pima, splice, svmguide1, cod-rna, cod-rna-holdout, words]
+    datasets: [breast, ionosphere, rings, pima, splice, svmguide1, cod-rna, words]
     methods: [ki, sllc, lmnn, itml, levenshtein, gesl, levenshtein-pooled, ngram-logistic]
     studies: [sllc-bound-pima, sllc-bound-svmguide1, gesl-bound-words]
     splits: 100
@@ -89,7 +90,7 @@ datasets:
     compare_with: svmguide1
   cod-rna:
     label: COD-RNA
-    file: &cod-rna-training
+    file:
       url: https://www.csie.ntu.edu.tw/~cjlin/libsvmtools/datasets/binary/cod-rna
       name: libsvm/cod-rna
       format: libsvm
@@ -101,11 +102,6 @@ datasets:
       shape: { rows: 271617, features: 8, classes: 2 }
     split: { keep_duplicates_together: true }
     compare_with: cod-rna
-  cod-rna-holdout:
-    label: COD-RNA hold-out
-    file: *cod-rna-training
-    split: { test: 0.3, repeats: 1, keep_duplicates_together: true }
-    note: One 70/30 split of COD-RNA's training file; not comparable with the published figures.
   wdbc:
     label: WDBC
     load: goodsim.papers.loaders.builtin:wdbc

@@ -47,9 +47,9 @@ class Inputs:
         return examples, make_split(examples, dataset.split, seed=0)
 
     def vectors(self, name: str, space: str = "kpca-ball") -> tuple[Floats, Floats]:
-        """The first split's training rows in a feature space, and labels of ±1. COD-RNA is its whole training file."""
-        examples, split = self.first_split("cod-rna-holdout" if name == "cod-rna" else name)
-        rows = np.arange(len(examples.y)) if name == "cod-rna" else np.concatenate([split.fit, split.validation])
+        """The first split's training rows in a feature space, and labels of ±1."""
+        examples, split = self.first_split(name)
+        rows = np.concatenate([split.fit, split.validation])
         mapped = FeatureMap().fit_spaces(examples.X[rows], (space,))[space]
         return np.ascontiguousarray(mapped), signs(examples.y[rows])
 

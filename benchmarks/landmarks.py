@@ -64,8 +64,8 @@ def _one_table(inputs: Inputs, name: str) -> dict[str, tuple[float, float]]:
 
 
 def whole_tables(inputs: Inputs) -> Iterator[Race]:
-    """All of letter, with its usual last 4,000 rows to test, and all of COD-RNA's training file, parted 70/30."""
-    for name in ("letter", "cod-rna-holdout"):
+    """All of letter, with its usual last 4,000 rows to test, and COD-RNA with its given split."""
+    for name in ("letter", "cod-rna"):
         examples, split = inputs.first_split(name)
         raw, y, train, test = examples.X, examples.y, np.concatenate([split.fit, split.validation]), split.test
         if name == "letter":

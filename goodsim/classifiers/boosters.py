@@ -11,7 +11,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from goodsim.data.columns.encoding import ColumnEncoder
 from goodsim.data.columns.frames import as_table, columns_for
 from goodsim.support.arrays import Floats
-from goodsim.support.errors import InputError
+from goodsim.support.errors import NotInstalledError
 from goodsim.support.validation import require_choice
 
 _PACKAGES = {"ebm": "interpret", "catboost": "catboost"}
@@ -27,7 +27,7 @@ class _Booster(BaseEstimator):
         self.random_state = random_state
         # Here, so that a plan is refused before any job runs.
         if booster in _PACKAGES and not find_spec(_PACKAGES[booster]):
-            raise InputError(
+            raise NotInstalledError(
                 f'{booster} is not installed. Run pip install ".[rivals]" in goodsim\'s folder, or list it under skip.'
             )
 
@@ -41,6 +41,9 @@ class _Booster(BaseEstimator):
             kinds = ["nominal" if one else "continuous" for one in is_category]
             maker = getattr(import_module("interpret.glassbox"), f"ExplainableBoosting{self._role}")
             options = {"feature_types": kinds, "outer_bags": 4, "n_jobs": 1}
+            # It would take AVX-512 where there is any, and then sum in another order.
+            develop = import_module("interpret.develop")
+            develop.set_option("acceleration", develop.Native.AccelerationFlags_AVX2)
         else:
             maker = getattr(import_module("catboost"), f"CatBoost{self._role}")
             options = {"cat_features": np.flatnonzero(is_category).tolist(), "thread_count": 1}

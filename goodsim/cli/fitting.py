@@ -44,11 +44,12 @@ def fit(
     """Tune and save a model, and print its held-out score and certificate."""
     from goodsim.cli.methods import class_weight_given, method_entries, methods_of, slowness_notices, with_class_weight
     from goodsim.models.explaining import contents, describe_quality
-    from goodsim.models.fitting import count_fits, fit_model
+    from goodsim.models.fitting import fit_model
     from goodsim.models.storage import is_model_file, save_model
     from goodsim.protocol.estimators import predictor_names
     from goodsim.protocol.method import Method
     from goodsim.protocol.parts import PLAIN
+    from goodsim.protocol.search import count_fits
     from goodsim.protocol.suitability import method_for, scores_for
     from goodsim.protocol.thresholds import is_tuned
     from goodsim.support.cores import using_cores

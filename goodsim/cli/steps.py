@@ -151,7 +151,7 @@ def records(stamp: Path, runs: Path) -> None:
             found.append(record)
     # As the jobs found it, which may have run on other nodes, or on an earlier day.
     machines = [record.pop("machine") for record in found if "machine" in record]
-    machine = {key: "; ".join(sorted({one[key] for one in machines})) for key in ("blas", "cpu")}
+    machine = {key: "; ".join(sorted({one[key] for one in machines})) for key in machines[0]}
     with delivering(runs.parent, RECORDS) as fresh:
         write_results(fresh, found, job.manifest | {"machine": machine})
 

@@ -96,8 +96,10 @@ def _show(tally: Tally, update: Callable[..., None]) -> None:
     if not tally.total:
         update(description="Running jobs", completed=tally.jobs[0], total=tally.jobs[1] or None)
         return
-    slowest = sorted(tally.running.values())[:_MOST_NAMED]
-    names = ", ".join(f"{name} ({duration(time.monotonic() - since)})" for since, name in slowest)
+    names = ", ".join(
+        f"{name} ({duration(seconds)}{f', {part:.0%} of a split' if part else ''})"
+        for seconds, name, part in tally.now()[:_MOST_NAMED]
+    )
     update(
         description="Fitting" if tally.completed < tally.total else "Reporting",
         completed=tally.completed,

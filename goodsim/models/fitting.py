@@ -12,7 +12,6 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from goodsim.data.formats.table import listed, quoted
-from goodsim.data.kinds import kind_named
 from goodsim.data.labelled import Labelled
 from goodsim.data.spec import SplitPolicy
 from goodsim.explanations import Legend, Prototype
@@ -39,15 +38,6 @@ HELD_OUT_SHARE = 0.3
 #: With so many, a 95% certificate is within a point of the held-out error.
 MOST_HELD_OUT = 10_000
 _N_PROBES = 8
-
-
-def count_fits(method: Method, kind: str, *, tunes_threshold: bool = False) -> int:
-    """The most that there can be."""
-    candidates = len(method.points()) * (len(method.spaces) if kind_named(kind).has_spaces else 1)
-    candidates += len(method.refinements(method.points()[0]))
-    if tunes_threshold:
-        return candidates * (method.inner_folds or thresholds.N_FOLDS) + 1
-    return 1 if candidates == 1 and not method.validate_alone else candidates * (method.inner_folds or 1) + 1
 
 
 def fit_model(

@@ -40,6 +40,8 @@ class Config(Strict):
     supplied: Annotated[str, BeforeValidator(str)] | None = None
     skip: Annotated[list[Name], AS_LIST] = []
     solver: Literal["fast", "cvxpy"] = "fast"
+    instructions: Literal["avx2", "native"] = "avx2"
+    verify_effort: PositiveFloat = 1
     batch: PositiveInt = 25
     time_limit: PositiveFloat | None = None
     downloads: Downloads = Downloads()

@@ -13,6 +13,7 @@ from pathlib import Path
 from threadpoolctl import threadpool_info
 
 import goodsim
+from goodsim.planning.instructions import AVX2, NATIVE, is_pinned
 from goodsim.support.files import file_sha256, short_digest
 from goodsim.support.imports import source_files, syntax_of
 
@@ -21,10 +22,10 @@ PACKAGE = Path(__file__).parents[1]
 EVERYTHING = "goodsim"
 # These name jobs and move files; no number depends on them, nor on what draws results.
 _PLUMBING = ("cli", "planning", "_workflow", "__init__.py", "__main__.py")
-# Except this one, which puts the records together. Its imports are not followed, since they serve every kind of job.
-_RUNNER = "planning/running.py"
+# Except these, which put the records together. Their imports are not followed, since they serve every kind of job.
+_RUNNERS = ("planning/instructions.py", "planning/running.py")
 _LIBRARIES = (
-    *("numpy", "scipy", "scikit-learn", "numba", "highspy", "cvxpy", "wordfreq"),
+    *("numpy", "scipy", "scikit-learn", "numba", "highspy", "cvxpy", "rapidfuzz", "wordfreq"),
     *("pandas", "pyarrow", "openpyxl", "biopython", "charset-normalizer"),  # these decide what a file is read as
 )
 
@@ -35,13 +36,14 @@ def library_versions() -> dict[str, str]:
 
 
 def fitting_digest(roots: Iterable[str] = (EVERYTHING,)) -> str:
-    return short_digest([(name, _syntax_digest(name)) for name in [*modules_of(roots), _RUNNER]], library_versions())
+    return short_digest([(name, _syntax_digest(name)) for name in [*modules_of(roots), *_RUNNERS]], library_versions())
 
 
 def text_digest(modules: Iterable[str]) -> str:
     """Of the files byte for byte. It is much quicker, so a job asks this first whether anything may have changed."""
     return short_digest(
-        [(PACKAGE / name).is_file() and file_sha256(PACKAGE / name) for name in [*modules, _RUNNER]], library_versions()
+        [(PACKAGE / name).is_file() and file_sha256(PACKAGE / name) for name in [*modules, *_RUNNERS]],
+        library_versions(),
     )
 
 
@@ -128,4 +130,11 @@ def blas_kernel() -> str:
 @cache  # finding the libraries takes as long as a small fit
 def machine() -> dict[str, str]:
     """What of this machine can change the last digits of a result."""
-    return {"blas": blas_kernel(), "cpu": platform.machine()}
+    blas = blas_kernel()
+    instructions = AVX2 if is_pinned() and "openblas Haswell" in blas else NATIVE  # another BLAS ignores the pin
+    return {
+        "instructions": instructions,
+        "blas": blas,
+        "cpu": platform.machine(),
+        "libc": " ".join(platform.libc_ver()),
+    }

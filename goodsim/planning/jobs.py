@@ -108,6 +108,7 @@ class FitJob(FittingJob):
     keep_map: bool
     keep_predictions: bool = False
     metrics: list[str] = []
+    kind: str = "vectors"  # of the data set
     #: The folder of the method that sets the budget, if the experiment runs it too. It changes no number.
     rival: Path | None = None
     #: Seconds for one split. Like `rival`, it is no part of the folder's name.
@@ -133,6 +134,9 @@ class StudyJob(FittingJob):
 class VerifyJob(FittingJob):
     published: Path
     data: dict[str, DataJob]
+    effort: float = 1
+    #: The methods whose optional package is missing, with its message.
+    not_installed: dict[str, str] = {}
 
 
 class RecordsJob(Job):

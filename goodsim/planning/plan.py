@@ -112,7 +112,8 @@ class Plan:
                 **code_fields(dataset_code(dataset)),
             )
             described = dataset.model_dump(mode="json", exclude=_COSMETIC)
-            digest = short_digest(described, [*contents.values()], [*map(str, markers)], job.sources, job.code_digest)
+            code = job.sources, job.code_digest, self.config.instructions
+            digest = short_digest(described, [*contents.values()], [*map(str, markers)], *code)
             self._data_jobs[name] = self._written(job, self._reads.current(WORK / "fits" / f"{name}.{digest}")), job
         return self._data_jobs[name]
 
@@ -147,7 +148,8 @@ class Plan:
             job = job.model_copy(update={"time_limit": self.config.time_limit})
             data = self._data(name)[1]
             # With code of the user's, a job tunes its rival itself, and so sees the files that the rival reads.
-            if not job.sources and (rival := self._rival_of(method, name)):
+            others = {other: self._part_of[name].methods[other] for other in self._methods_on(name)}
+            if not job.sources and (rival := rival_among(others, method)):
                 job = job.model_copy(update={"rival": self._fit_job(name, rival, n_splits)[1]})
             n_own = min(n_splits, experiment.fewer_splits.get(name, {}).get(method_name, n_splits))
             n_rows = packing.training_rows(data, list(self.downloads.values()))
@@ -173,18 +175,11 @@ class Plan:
             keep_map=self.config.datasets[dataset].plot_map,
             keep_predictions=experiment.keep_predictions,
             metrics=self._metrics(dataset),
+            kind=self.config.datasets[dataset].kind,
             **code_fields([*method_code(method, known), *(one for one in experiment.metrics if ":" in one)]),
         )
         digest = short_digest(job.model_dump(mode="json", exclude=_UNNAMED | {"method": _COSMETIC}))
         return job, self._reads.current(self._data(dataset)[0] / f"{name}.{digest}")
-
-    def _rival_of(self, method: Method, dataset: str) -> str | None:
-        """The method of this experiment that sets the budget, so that it need not be tuned twice."""
-        if not method.budget:
-            return None
-        wanted, methods = method.budget.of.model_dump(exclude=_COSMETIC | {"kinds"}), self._part_of[dataset].methods
-        names = self._methods_on(dataset)
-        return next((name for name in names if methods[name].model_dump(exclude=_COSMETIC | {"kinds"}) == wanted), None)
 
     def _study(self, name: str) -> list[Path]:
         study = self.config.studies[name]
@@ -213,7 +208,8 @@ class Plan:
             **code_fields(code),
         )
         named = job.model_dump(mode="json", exclude=_UNNAMED | {"data": True, "study": {"repeats"}})
-        folder = self._reads.current(WORK / "studies" / f"{name}.{short_digest(named, str(data_folder))}")
+        digest = short_digest(named, str(data_folder), self.config.instructions)
+        folder = self._reads.current(WORK / "studies" / f"{name}.{digest}")
         return self._blocks(self._written(job, folder), study.repeats, packing.STUDY_SECONDS)
 
     def _metrics(self, dataset: str) -> list[str]:
@@ -323,6 +319,14 @@ def _parts(config: Config, name: str, datasets: list[str], methods: list[str]) -
             adapted = {method: method_for(task, method, config.methods[method]) for method in running}
             parts.append(_Part(task, kept, config.methods | adapted, metrics))
     return parts
+
+
+def rival_among(methods: Mapping[str, Method], method: Method) -> str | None:
+    """The one that sets this method's budget, so that it need not be tuned twice."""
+    if not method.budget:
+        return None
+    wanted = method.budget.of.model_dump(exclude=_COSMETIC | {"kinds"})
+    return next((name for name in methods if methods[name].model_dump(exclude=_COSMETIC | {"kinds"}) == wanted), None)
 
 
 def _local_digest(path: Path, source: Source, place: str) -> str:

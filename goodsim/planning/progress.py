@@ -5,7 +5,7 @@ import os
 import sys
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ from typing import Any
 from goodsim.planning.jobs import seeds_of
 
 VARIABLE = "GOODSIM_PROGRESS"
+_PAUSE_SECONDS = 2
 
 
 def tell(*event: Any) -> None:
@@ -37,6 +38,19 @@ def computing(batch: Path, name: str) -> Iterator[None]:
         tell("ended", batch)
 
 
+def of_split(batch: Path, n_fits: int) -> Callable[[float], None]:
+    """Takes the number of fits so far, and tells how far a long split has come."""
+    told = time.monotonic()
+
+    def on_progress(fits: float) -> None:
+        nonlocal told
+        if time.monotonic() - told >= _PAUSE_SECONDS:
+            tell("part", batch, min(fits / n_fits, 0.99))  # the test rows are still to come
+            told = time.monotonic()
+
+    return on_progress
+
+
 class Tally:
     """The state of a run, from its events."""
 
@@ -46,6 +60,7 @@ class Tally:
         self.total = 0  # splits
         self.jobs = (0, 0)  # done, and in all
         self.running: dict[str, tuple[float, str]] = {}  # by batch: since when, and its name
+        self.parts: dict[str, float] = {}  # by batch: the share of its present split that is done
         self.failed_logs: dict[int, list[str]] = {}  # by job
         self.errors: list[str] = []
         self._guesses: dict[str, float] = {}  # for one split
@@ -60,7 +75,10 @@ class Tally:
                 self.total, self.has_started = sum(map(len, self._seeds.values())), True
             case ["begun", batch, name]:
                 self.running[batch] = time.monotonic(), name
+            case ["part", batch, share]:
+                self.parts[batch] = share
             case ["split", batch, seed, seconds] if seed in self._seeds.get(batch, ()):
+                self.parts.pop(batch, None)
                 self._seeds[batch].remove(seed)
                 self._times[batch] += [] if seconds is None else [seconds]  # None if its records were at hand
             case ["ended", batch]:
@@ -75,6 +93,11 @@ class Tally:
                 self.errors.append(text)
             case ["finished"]:
                 self.has_finished = True
+
+    def now(self) -> list[tuple[float, str, float | None]]:
+        """What is being computed, the slowest first: for how many seconds, its name, and how far its split has come."""
+        batches = sorted(self.running.items(), key=lambda item: item[1])
+        return [(time.monotonic() - since, name, self.parts.get(batch)) for batch, (since, name) in batches]
 
     @property
     def completed(self) -> int:
@@ -94,7 +117,7 @@ class Tally:
         left = 0.0
         for batch, seeds in self._seeds.items():
             group = next(group for group in _groups(batch) if group in guessed)
-            left += len(seeds) * self._guesses[batch] * taken[group] / guessed[group]
+            left += (len(seeds) - self.parts.get(batch, 0)) * self._guesses[batch] * taken[group] / guessed[group]
         return taken[""] / (taken[""] + left)
 
 

@@ -2,13 +2,12 @@
 
 import pickle
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from goodsim.data.examples import Examples
 from goodsim.data.spec import SplitPolicy
 from goodsim.planning import progress
 from goodsim.planning.digests import machine
@@ -18,6 +17,7 @@ from goodsim.planning.watch import watching
 from goodsim.protocol.evaluation import evaluate, failure, retries_with_more_memory
 from goodsim.protocol.preparation import PreparedSplit, prepare
 from goodsim.protocol.records import Record, read_batch, write_batch
+from goodsim.protocol.search import count_fits
 from goodsim.protocol.splitting.splits import make_split
 from goodsim.protocol.studies import StudyRun, procedure_for
 from goodsim.support.errors import InputError, MemoryLimitError
@@ -67,7 +67,7 @@ def fit_batch(job: FitJob, splits: Path, output: Path, worker: Worker) -> None:
             elif given_up:
                 records += _of_job(job, failure(job.method, prepared, given_up))
             else:
-                arguments = output.parent, splits, position, _cost_on(prepared, rivals)
+                arguments = output, splits, position, _cost_on(prepared, rivals)
                 try:
                     records += worker.call(_fit_stored, *arguments, log=log, time_limit=job.time_limit)
                 except WorkerLostError as loss:
@@ -82,13 +82,14 @@ def fit_batch(job: FitJob, splits: Path, output: Path, worker: Worker) -> None:
     _write(output, records)
 
 
-def _fit_stored(folder: Path, splits: Path, position: int, rival_cost: int | None) -> list[Record]:
+def _fit_stored(output: Path, splits: Path, position: int, rival_cost: int | None) -> list[Record]:
     """In the worker. It reads the job itself, which imports the user's parts that the split may hold."""
     one_thread()
-    with watching(folder), splits.open("rb") as file:
-        job = FitJob.read(folder)
+    with watching(output.parent), splits.open("rb") as file:
+        job = FitJob.read(output.parent)
         file.seek(position)
-        return fit_split(job, pickle.load(file), rival_cost)
+        n_fits = count_fits(job.method, job.kind)
+        return fit_split(job, pickle.load(file), rival_cost, progress.of_split(output, n_fits))
 
 
 def _cost_on(prepared: PreparedSplit, records: list[Record]) -> int | None:
@@ -97,7 +98,12 @@ def _cost_on(prepared: PreparedSplit, records: list[Record]) -> int | None:
     return found[0].get("kernel_evaluations") if found and len(found) == 1 else None
 
 
-def fit_split(job: FitJob, prepared: PreparedSplit, rival_cost: int | None = None) -> list[Record]:
+def fit_split(
+    job: FitJob,
+    prepared: PreparedSplit,
+    rival_cost: int | None = None,
+    on_progress: Callable[[float], None] = lambda fits: None,
+) -> list[Record]:
     keep_map = job.keep_map and prepared.seed == 0
     records = evaluate(
         job.method,
@@ -108,6 +114,7 @@ def fit_split(job: FitJob, prepared: PreparedSplit, rival_cost: int | None = Non
         keep_predictions=job.keep_predictions,
         metrics=job.metrics,
         rival_cost=rival_cost,
+        on_progress=on_progress,
     )
     return _of_job(job, records)
 
@@ -128,12 +135,11 @@ def study_batch(job: StudyJob, output: Path) -> None:
     _write(output, records)
 
 
-def study_seed(job: StudyJob, seed: int, examples: Examples | None = None) -> Iterator[Record]:
-    """`examples` stand in for those of the study's data set."""
+def study_seed(job: StudyJob, seed: int) -> Iterator[Record]:
     run = StudyRun(job.name, job.solver, None, SplitPolicy())
     origin = {"study": job.name, "code_digest": job.code_digest}
     if job.data:
-        run = StudyRun(job.name, job.solver, examples or job.data.examples, job.data.dataset.split)
+        run = StudyRun(job.name, job.solver, job.data.examples, job.data.dataset.split)
         origin["data_digest"] = job.data.examples.digest
     defaults = {"dataset": job.study.dataset or job.name, "classifier": "none", "seed": seed, "status": "ok"}
     started = time.process_time()

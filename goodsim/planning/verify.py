@@ -1,22 +1,24 @@
 """Refit a sample of published records, with our solvers and through cvxpy, and compare."""
 
 import json
+import pickle
+import platform
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import partial
-from itertools import chain
+from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
 from sklearn.base import clone
 
-from goodsim.classifiers.nystroem import NystroemLogistic
 from goodsim.classifiers.sparse_linear import SparseLinearClassifier
+from goodsim.data.tasks import task_of
 from goodsim.landmarks.base import LandmarkModel
-from goodsim.planning.digests import blas_kernel, fitting_digest
-from goodsim.planning.jobs import DataJob, StudyJob, VerifyJob
-from goodsim.planning.rounding import TRIALS, Refit, compare, compare_scores, nudged_examples, nudged_method
+from goodsim.planning.agreement import Refit, drifts, moved_measures
+from goodsim.planning.digests import fitting_digest, machine
+from goodsim.planning.instructions import AVX2
+from goodsim.planning.jobs import StudyJob, VerifyJob
+from goodsim.planning.plan import rival_among
 from goodsim.planning.running import study_seed
 from goodsim.protocol.estimators import build
 from goodsim.protocol.evaluation import evaluate
@@ -31,94 +33,151 @@ from goodsim.similarities.base import Fitted
 from goodsim.similarities.gesl import GESL
 from goodsim.similarities.sllc import SLLC
 
-_MOST_SECONDS = 20  # as recorded, for one split
+# In recorded seconds, times the config's `verify_effort`: the longest fit, and a method's time. Rounding changes
+# learned landmarks most, so they get theirs for each data set.
+_LONGEST, _PER_METHOD = 8, 1.2
+_SECONDS_PER_ROW = 3e-5  # to read and prepare it, which no record counts
 _MOST_ROWS, _MOST_FEATURES, _MOST_PAIRS = 700, 32, 50_000  # for cvxpy
-_NOT_CONVEX = (LandmarkModel, NystroemLogistic)  # the second places its centres by k-means
-
-
-@dataclass
-class _Judge:
-    """Trials are slow, so they end with the first real difference: the run has failed by then."""
-
-    trials: int
-
-    def __call__(self, stored: pd.DataFrame, refit: Refit, is_convex: bool = True) -> Record:
-        rows = [{str(column): value for column, value in row.items()} for row in stored.to_dict("records")]
-        check = compare(rows, refit, self.trials) if is_convex else compare_scores(rows, refit(0))
-        if not check["agrees"]:
-            self.trials = 0
-        return {"check": "refit"} | check
+_MOST_LISTED = 3
 
 
 def recheck_sample(job: VerifyJob, runs: pd.DataFrame, manifest: dict[str, Any]) -> Iterator[Record]:
-    """One split of each method on each data set, and one repeat of each study. A hash of the name picks it."""
-    origin = {
-        "experiment": job.published.name,
-        "same_code": manifest["code_digest"] == fitting_digest(manifest["code_roots"]),
-        "blas_then": manifest["machine"].get("blas"),
-        "blas_now": blas_kernel(),
-    }
-    judge = _Judge(TRIALS)
-    for check in chain(_recheck_main(job, runs, manifest, judge), _recheck_studies(job, runs, manifest, judge)):
-        yield origin | check
-
-
-def _recheck_main(job: VerifyJob, runs: pd.DataFrame, manifest: dict[str, Any], judge: _Judge) -> Iterator[Record]:
-    for name, rows in runs[runs["setting"] == "main"].groupby("dataset", sort=False):
-        seed, prepared = _sampled_seed(job, name, rows), None
-        for method_name, stored in rows[rows["seed"] == seed].groupby("method", sort=False):
-            about = {"subject": f"{name}, {method_name}", "seed": seed}
-            if reason := _why_not(stored, name in job.data):
-                yield about | reason
-                continue
-            data, method = job.data[name], Method.model_validate(manifest["methods"][method_name])
-            if "tasks" in manifest:  # its methods are then stored as written, for all tasks
-                method = method_for(data.examples.task, method_name, method)
-            prepared = prepared or _prepared(data, seed, 0)
-            is_convex = not isinstance(build(method, method.points()[0], seed), _NOT_CONVEX)
-            yield about | judge(stored, partial(_refit_method, method, data, prepared, manifest), is_convex)
-            for parameters in stored.loc[stored["classifier"] == "linear", "parameters"].dropna():
-                yield from (about | check for check in _through_cvxpy(method, prepared, json.loads(parameters)))
-
-
-def _recheck_studies(job: VerifyJob, runs: pd.DataFrame, manifest: dict[str, Any], judge: _Judge) -> Iterator[Record]:
+    """Each check has a `verdict`: equal, agrees, differs, or passed over, which then has a `count` of fits."""
+    same_code = manifest["code_digest"] == fitting_digest(manifest["code_roots"])
+    recheck = _Recheck(job, runs, manifest, _other_conditions(manifest) if same_code else "other fitting code")
+    origin = {"experiment": job.published.name, "same_code": same_code, "conditions": recheck.other_conditions}
+    for name, rows in runs[runs["setting"] == "main"].groupby("method", sort=False):
+        yield from (origin | check for check in recheck.method(str(name), rows))
     for name, entry in manifest["studies"].items():
-        study, rows = Study.model_validate(entry), runs[runs["study"] == name]
-        seed = _sampled_seed(job, name, rows)
-        stored, about = rows[rows["seed"] == seed], {"subject": name, "seed": seed}
-        if reason := _why_not(stored, study.dataset is None or study.dataset in job.data):
-            yield about | reason
-            continue
-        data = job.data[study.dataset] if study.dataset else None
-        again = StudyJob(name=name, study=study, data=data, solver=manifest["solver"], code_digest=job.code_digest)
-        yield about | judge(stored, partial(_refit_study, again, seed))
+        yield from (origin | check for check in recheck.study(name, Study.model_validate(entry)))
 
 
-def _prepared(data: DataJob, seed: int, trial: int) -> PreparedSplit:
-    return prepare(nudged_examples(data.examples, trial), make_split(data.examples, data.dataset.split, seed), seed)
+def _other_conditions(manifest: dict[str, Any]) -> str:
+    """Why the same code need not give equal records here. It is empty if it must."""
+    then, now = manifest["machine"], machine()
+    if then.get("instructions") != AVX2:
+        return "published without the pin to AVX2"
+    if now["instructions"] != AVX2:
+        return f"refitted without the pin to AVX2, on {now['blas']}"
+    if then["libc"] != now["libc"]:
+        return f"published with {then['libc']}"
+    python = manifest["versions"]["python"].rpartition(".")[0]
+    return "" if platform.python_version().startswith(f"{python}.") else f"published with Python {python}"
 
 
-def _refit_method(
-    method: Method, data: DataJob, prepared: PreparedSplit, manifest: dict[str, Any], trial: int
-) -> list[Record]:
-    split = _prepared(data, prepared.seed, trial) if trial else prepared
-    metrics = manifest["scorers_on"].get(data.name, manifest["scorers"])
-    return evaluate(nudged_method(method, trial), split, manifest["solver"], metrics=metrics)
+@dataclass
+class _Recheck:
+    job: VerifyJob
+    runs: pd.DataFrame
+    manifest: dict[str, Any]
+    other_conditions: str
+    _splits: dict[tuple[str, ...], bytes] = field(default_factory=dict)
+
+    def method(self, name: str, rows: pd.DataFrame) -> Iterator[Record]:
+        by_dataset = {str(dataset): splits for dataset, splits in rows.groupby("dataset", sort=False)}
+        if reason := self.job.not_installed.get(name):
+            yield _passed_over(name, list(by_dataset), reason)
+            return
+        stored = {on: self._one_seed(on, splits) for on, splits in by_dataset.items() if on in self.job.data}
+        sample = self._affordable(name, {on: by_dataset[on] for on in stored}) if stored else []
+        if skipped := [on for on in by_dataset if on not in stored]:
+            yield _passed_over(name, skipped, "under skip")
+        if slow := [on for on in stored if on not in sample]:
+            yield _passed_over(name, slow, "beyond verify_effort")
+        refits, programs = [], list[Record]()
+        for on in sample:
+            method, seed = self._method_on(on, name), int(stored[on]["seed"].iloc[0])
+            prepared, about = self._prepared(on, seed, method), {"subject": f"{name} on {on}", "seed": seed}
+            metrics = self.manifest["scorers_on"].get(on, self.manifest["scorers"])
+            cost = self._rival_cost(on, seed, method)
+            fresh = evaluate(method, prepared, self.manifest["solver"], metrics=metrics, rival_cost=cost)
+            refits.append(refit := Refit(_records(stored[on]), fresh, by_dataset[on]))
+            yield about | self._compared(refit)
+            for chosen in stored[on].loc[stored[on]["classifier"] == "linear", "parameters"].dropna():
+                programs = programs or [about | one for one in _through_cvxpy(method, prepared, json.loads(chosen))]
+        yield from programs
+        if self.other_conditions and (refits := [refit for refit in refits if refit.is_same_work]):
+            yield _pooled(f"{name} on {len(refits)} data set(s)", drifts(refits, self.manifest["metrics"]))
+
+    def study(self, name: str, study: Study) -> Iterator[Record]:
+        rows, metrics = self.runs[self.runs["study"] == name], self.manifest["metrics"]
+        stored, data = self._one_seed(name, rows), self.job.data.get(study.dataset or "")
+        if study.dataset and not data:
+            yield _passed_over(name, [study.dataset], "under skip")
+        elif _seconds(rows) > _LONGEST * self.job.effort:
+            yield _passed_over(name, [study.dataset or "its own data"], "beyond verify_effort")
+        else:
+            again = StudyJob(name=name, study=study, data=data, solver=self.manifest["solver"], code_digest="")
+            seed = int(stored["seed"].iloc[0])
+            refit = Refit(_records(stored), list(study_seed(again, seed)), rows)
+            yield {"subject": name, "seed": seed} | self._compared(refit)
+            if self.other_conditions and refit.is_same_work:
+                yield _pooled(name, drifts([refit], metrics) + moved_measures(refit, metrics))
+
+    def _compared(self, refit: Refit) -> Record:
+        if not (differences := refit.differences()):
+            return {"check": "refit", "verdict": "equal", "finding": f"{len(refit.stored)} row(s)"}
+        verdict = "pooled" if self.other_conditions and refit.is_same_work else "differs"
+        return {"check": "refit", "verdict": verdict, "finding": "; ".join(differences[:_MOST_LISTED])}
+
+    def _one_seed(self, name: str, rows: pd.DataFrame) -> pd.DataFrame:
+        """A hash of the name picks it."""
+        seeds = sorted(rows["seed"].unique())
+        return rows[rows["seed"] == seeds[zlib.crc32(f"{self.job.published.name}/{name}".encode()) % len(seeds)]]
+
+    def _affordable(self, name: str, stored: dict[str, pd.DataFrame]) -> list[str]:
+        """At least one data set, unless all are too slow. Those that tell most in a second come first."""
+        sizes = {on: rows[["n_train", "n_test"]].max() for on, rows in stored.items()}
+        costs = {on: _seconds(rows) + _SECONDS_PER_ROW * sizes[on].sum() for on, rows in stored.items()}
+        method = self._method_on(next(iter(stored)), name)
+        has_landmarks = isinstance(build(method, method.points()[0], 0), LandmarkModel)
+        left, sample = _PER_METHOD * self.job.effort * (len(stored) if has_landmarks else 1), list[str]()
+        for on in sorted(stored, key=lambda on: costs[on] / sizes[on]["n_test"] ** 0.5):
+            if costs[on] <= (left if sample else max(left, _LONGEST * self.job.effort)):
+                sample.append(on)
+                left -= costs[on]
+        return sample
+
+    def _method_on(self, dataset: str, name: str) -> Method:
+        method = Method.model_validate(self.manifest["methods"][name])
+        # With several tasks, methods are stored as written, for all of them.
+        return method_for(task_of(self.job.data[dataset].dataset), name, method) if "tasks" in self.manifest else method
+
+    def _prepared(self, dataset: str, seed: int, method: Method) -> PreparedSplit:
+        """Through a pickle, as a job gets it: that lays arrays out anew, which can change the order of a sum."""
+        data = self.job.data[dataset]
+        spaces = [space for space in data.spaces if space in method.all_spaces()]
+        if (key := (dataset, str(seed), *spaces)) not in self._splits:
+            split = make_split(data.examples, data.dataset.split, seed)
+            self._splits[key] = pickle.dumps(prepare(data.examples, split, seed, spaces))
+        return pickle.loads(self._splits[key])
+
+    def _rival_cost(self, dataset: str, seed: int, method: Method) -> int | None:
+        """From its record, so that the rival that sets a budget need not be tuned again."""
+        rows = self.runs[(self.runs["dataset"] == dataset) & (self.runs["seed"] == seed)].query("setting == 'main'")
+        names = {*rows["method"]} - {*self.job.not_installed} if method.budget else ()
+        rival = rival_among({name: self._method_on(dataset, name) for name in sorted(names)}, method)
+        costs = rows.loc[rows["method"] == rival, "kernel_evaluations"]
+        return int(costs.iloc[0]) if len(costs) == costs.count() == 1 else None
 
 
-def _refit_study(job: StudyJob, seed: int, trial: int) -> list[Record]:
-    return list(study_seed(job, seed, nudged_examples(job.data.examples, trial) if job.data else None))
+def _seconds(rows: pd.DataFrame) -> float:
+    """Of a usual split. A job's first may have paid for compiling."""
+    return float(rows.groupby("seed")["seconds"].sum().median())
 
 
-def _sampled_seed(job: VerifyJob, name: str, rows: pd.DataFrame) -> int:
-    seeds = sorted(rows["seed"].unique())
-    return int(seeds[zlib.crc32(f"{job.published.name}/{name}".encode()) % len(seeds)])
+def _records(rows: pd.DataFrame) -> list[Record]:
+    return [{str(column): value for column, value in row.items()} for row in rows.to_dict("records")]
 
 
-def _why_not(stored: pd.DataFrame, has_data: bool) -> Record | None:
-    if has_data and stored["seconds"].sum() <= _MOST_SECONDS:
-        return None
-    return {"check": "refit", "agrees": None, "finding": "too slow to sample" if has_data else "under skip"}
+def _passed_over(name: str, datasets: list[str], reason: str) -> Record:
+    about = {"subject": f"{name} on {', '.join(datasets)}", "count": len(datasets)}
+    return about | {"check": "refit", "verdict": "passed over", "finding": reason}
+
+
+def _pooled(subject: str, faults: list[str]) -> Record:
+    verdict, finding = ("differs", "; ".join(faults)) if faults else ("agrees", "within what chance explains")
+    return {"subject": subject, "check": "scores and sizes", "verdict": verdict, "finding": finding}
 
 
 def _through_cvxpy(method: Method, prepared: PreparedSplit, parameters: dict[str, Any]) -> Iterator[Record]:
@@ -150,4 +209,5 @@ def _objectives(program: str, ours: Any, literal: Any, tolerance: float) -> Reco
     first, second = ours.convergence_.objective, literal.convergence_.objective
     difference = abs(first - second) / max(first, second, 1e-12)
     finding = f"objectives differ by {difference:.0e}; {tolerance:.0e} is allowed"
-    return {"check": f"{program} in cvxpy", "agrees": bool(difference <= tolerance), "finding": finding}
+    verdict = "agrees" if difference <= tolerance else "differs"
+    return {"check": f"{program} in cvxpy", "verdict": verdict, "finding": finding}

@@ -3,6 +3,7 @@
 import json
 import logging
 import os
+import platform
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -14,7 +15,7 @@ from typing import Any, NoReturn
 from filelock import FileLock, Timeout
 from snakemake_interface_logger_plugins.common import LogEvent
 
-from goodsim.planning import progress
+from goodsim.planning import instructions, progress
 from goodsim.planning.config import parse_config
 from goodsim.planning.digests import PACKAGE, fitting_digest, machine
 from goodsim.planning.jobs import DataJob, FitJob, PackJob, StudyJob, VerifyJob, is_done, splits_of
@@ -22,9 +23,11 @@ from goodsim.planning.packing import Slots, packs_of
 from goodsim.planning.plan import Plan
 from goodsim.planning.preflight import require_files
 from goodsim.planning.reads import RESULTS, WORK, Reads
+from goodsim.protocol.estimators import build
+from goodsim.protocol.method import Method
 from goodsim.protocol.migrations import current_manifest
 from goodsim.protocol.records import read_batch
-from goodsim.support.errors import InputError
+from goodsim.support.errors import InputError, NotInstalledError
 from goodsim.support.files import file_sha256, short_digest
 from goodsim.support.owned import RECORDS, REPORT, keep_edits
 
@@ -79,6 +82,7 @@ class Wiring:
         self._packed: dict[Path, Path] = {}  # the marker of a batch's pack
         # Rules say `python`, so that a conda environment can supply it; otherwise it is the one that runs Snakemake.
         os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
+        os.environ[instructions.SETTING] = self.config.instructions
         if uses_conda:
             _lend_package()
 
@@ -209,6 +213,8 @@ class Wiring:
             contents = [file_sha256(published / name) for name in ("runs.csv", "manifest.json")]
         except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
             raise InputError(f"{published}: the records are damaged ({error}). Restore them.") from None
+        missing = {name: reason for name, entry in groups["methods"].items() if (reason := _lacking(entry))}
+        groups["methods"] = {name: entry for name, entry in groups["methods"].items() if name not in missing}
         kinds = {kind for method in groups["methods"].values() for kind in method["kinds"]}
         chosen = {group: list(entries) for group, entries in groups.items()}
         chosen["datasets"] = [name for name, dataset in groups["datasets"].items() if dataset["kind"] in kinds]
@@ -217,13 +223,24 @@ class Wiring:
             scores["lead_with"] = {name: metrics[0] for name, metrics in manifest["scorers_on"].items()}
         config = parse_config(groups | {"experiments": {"stored": chosen | scores}, "default": "stored"})
         skip = [name for name in self.config.skip if name in groups["datasets"]]
-        sources = {key: getattr(self.config, key) for key in ("mirror", "supplied", "downloads")}
+        sources = {key: getattr(self.config, key) for key in ("mirror", "supplied", "downloads", "instructions")}
         config = config.model_copy(update=sources | {"skip": skip})
         plan = self._plans[str(published)] = Plan(config, "stored", self._flags)
-        job = VerifyJob(published=published, data=plan.data_jobs, code_digest=fitting_digest())
+        sample = {"data": plan.data_jobs, "effort": self.config.verify_effort, "not_installed": missing}
+        job = VerifyJob(published=published, code_digest=fitting_digest(), **sample)
         checker = [file_sha256(path) for path in sorted(Path(__file__).parent.glob("*.py"))]
-        digest = short_digest(job.model_dump(mode="json"), contents, checker, plan.digest, machine())
+        digest = short_digest(job.model_dump(mode="json"), contents, checker, plan.digest, machine(), platform.node())
         return job.write(Reads().current(WORK / "rechecks" / f"{published.name}.{digest}")) / "checks.jsonl"
+
+
+def _lacking(entry: dict[str, Any]) -> str:
+    """Why a stored method cannot run, if it is for want of an optional package. The plan reports any other fault."""
+    try:
+        method = Method.model_validate(entry)
+        build(method, method.points()[0], 0)
+    except Exception as error:
+        return str(error).partition(". ")[0] if isinstance(error, NotInstalledError) else ""
+    return ""
 
 
 def _lend_package() -> None:

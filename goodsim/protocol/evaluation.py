@@ -6,7 +6,7 @@ import os
 import time
 import traceback
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -41,6 +41,7 @@ def evaluate(
     keep_predictions: bool = False,
     metrics: Sequence[str] = (),
     rival_cost: int | None = None,
+    on_progress: Callable[[float], None] = lambda fits: None,
 ) -> list[Record]:
     """A record for each classifier. A method's failure is recorded, so that it stays visible and stops nothing else."""
     started, task = time.process_time(), prepared.training.examples.task
@@ -49,7 +50,7 @@ def evaluate(
     keep_errors, keep_map, keep_path = (has_classes and kept for kept in (keep_errors, keep_map, method.keep_path))
     keep_errors &= prepared.test.weights is None  # the tests that use them count every row once
     try:
-        search = Search(method, prepared.training, metrics[0], solver, rival_cost=rival_cost)
+        search = Search(method, prepared.training, metrics[0], solver, on_progress, rival_cost)
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", ConvergenceWarning)
             pipelines = search.run()

@@ -12,6 +12,7 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import has_fit_parameter
 
+from goodsim.data.kinds import kind_named
 from goodsim.protocol import thresholds
 from goodsim.protocol.choice import Choice, Selection, TunedPipeline, is_clearly_worse
 from goodsim.protocol.estimators import build, has_converged, predictor_names
@@ -34,6 +35,15 @@ def search(method: Method, training: TrainingRows, **options: Any) -> TunedPipel
     first = method.model_copy(update={"classifiers": method.classifiers[:1]})
     (pipeline,) = Search(first, training, **options).run().values()
     return pipeline
+
+
+def count_fits(method: Method, kind: str, *, tunes_threshold: bool = False) -> int:
+    """The most that there can be."""
+    candidates = len(method.points()) * (len(method.spaces) if kind_named(kind).has_spaces else 1)
+    candidates += len(method.refinements(method.points()[0]))
+    if tunes_threshold:
+        return candidates * (method.inner_folds or thresholds.N_FOLDS) + 1
+    return 1 if candidates == 1 and not method.validate_alone else candidates * (method.inner_folds or 1) + 1
 
 
 @dataclass

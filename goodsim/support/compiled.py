@@ -42,4 +42,5 @@ def _compiled(function: Function, **options: Any) -> Function:
 @cache
 def _processor() -> str:
     chosen = [os.environ.get(f"NUMBA_{name}") for name in ("CPU_NAME", "CPU_FEATURES")]
-    return short_digest(binding.get_host_cpu_name(), get_host_cpu_features(), chosen)
+    host = [binding.get_host_cpu_name(), get_host_cpu_features()] if None in chosen else []
+    return short_digest(*host, chosen)

@@ -13,5 +13,9 @@ class TooLargeError(InputError, MemoryError):
     """Work refused before it starts, because it cannot fit."""
 
 
+class NotInstalledError(InputError):
+    """A method needs an optional package."""
+
+
 class MemoryLimitError(TooLargeError):
     """Work that would fit if the process had more memory."""

@@ -17,16 +17,14 @@ from sklearn.exceptions import ConvergenceWarning
 from goodsim.cli.options import dataset_entry, read_data
 from goodsim.data.examples import Examples
 from goodsim.data.spec import SplitPolicy
-from goodsim.models.fitting import count_fits
 from goodsim.models.storage import load_model
 from goodsim.planning.config import parse_config
 from goodsim.planning.overlay import overlaid, shipped_config
 from goodsim.planning.plan import Plan
-from goodsim.planning.rounding import compare_scores
 from goodsim.protocol.evaluation import evaluate
 from goodsim.protocol.method import Method
 from goodsim.protocol.preparation import prepare
-from goodsim.protocol.search import search
+from goodsim.protocol.search import count_fits, search
 from goodsim.protocol.splitting.splits import make_split
 from goodsim.regressors.rivals import RbfSVR
 from goodsim.report.metrics import Metric
@@ -186,12 +184,6 @@ def test_compare_reports_errors_as_positive_numbers_and_names_the_smallest(no_sn
 def test_an_error_prints_with_four_digits_in_any_unit(stored, text):
     metric = Metric(RMSE, "RMSE", is_share=False, is_loss=True)
     assert (metric.text(stored), metric.signed(stored)) == (text, f"-{text}")
-
-
-@pytest.mark.parametrize(("error", "agrees"), [(-5.4, True), (-6.2, False), (-3.8, False)])
-def test_verify_allows_a_fit_that_is_not_convex_two_standard_errors(error, agrees):
-    shared = {"status": "ok", "data_digest": "d", "split_digest": "s", "n_train": 900, "n_test": 100}
-    assert compare_scores([shared | {RMSE: -5.0}], [shared | {RMSE: error}])["agrees"] is agrees
 
 
 def test_repeated_measurements_count_each_so_that_the_interval_covers_new_rows():

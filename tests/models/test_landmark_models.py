@@ -12,7 +12,8 @@ from shipped import CONFIG
 
 from goodsim import load_model
 from goodsim.cli.options import read_data
-from goodsim.models.fitting import count_fits, fit_model
+from goodsim.models.fitting import fit_model
+from goodsim.protocol.search import count_fits
 
 
 def patients(seed, n=240):

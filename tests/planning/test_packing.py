@@ -138,6 +138,18 @@ def test_the_share_of_the_time_corrects_each_guess_by_what_was_measured(tmp_path
     assert (tally.completed, tally.total, tally.share) == (3, 6, pytest.approx(11 / (11 + 10 + 40)))
 
 
+def test_a_long_split_tells_how_far_it_has_come(tmp_path, monkeypatch):
+    monkeypatch.setenv(progress.VARIABLE, str(tmp_path / "lines"))
+    monkeypatch.setattr(progress, "_PAUSE_SECONDS", 0)
+    batch = Path("fits/a/slow.1/0-0.jsonl")
+    progress.tell("planned", {str(batch): 1})
+    progress.tell("begun", batch, "slow on a")
+    progress.of_split(batch, n_fits=8)(2)
+    with (tmp_path / "lines").open("rb") as file:
+        ((_, name, part),) = tally_of(*_new_events(file)).now()
+    assert (name, part) == ("slow on a", 0.25)
+
+
 def test_the_time_left_follows_fractions_of_a_step():
     clock = SimpleNamespace(now=0)
     shown = Progress(get_time=lambda: clock.now)

@@ -1,21 +1,21 @@
-"""`verify` passes what rounding explains, and nothing else."""
+"""`verify` asks for equality under the pin, holds scores and sizes elsewhere, and says what it passed over."""
 
 import json
+import platform
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from goodsim.data.spec import Dataset
+from goodsim.planning import verify
+from goodsim.planning.agreement import Refit, drifts
 from goodsim.planning.digests import EVERYTHING, fitting_digest
 from goodsim.planning.jobs import DataJob, StudyJob, VerifyJob
-from goodsim.planning.rounding import TRIALS, compare, nudged_examples, nudged_method
 from goodsim.planning.running import study_seed
-from goodsim.planning.verify import recheck_sample
+from goodsim.planning.wiring import _lacking
 from goodsim.protocol.evaluation import evaluate
 from goodsim.protocol.method import Method
 from goodsim.protocol.preparation import prepare
@@ -27,8 +27,29 @@ from goodsim.support.errors import InputError
 
 RINGS = Dataset(load="goodsim.papers.loaders.builtin:rings", params={"n": 100})
 DATA = DataJob(name="toy", dataset=RINGS, paths={}, markers=[], code_digest="")
-JOB = VerifyJob(published=Path("small"), data={"toy": DATA}, code_digest="")
+JOB = VerifyJob(published=Path("small"), data={"toy": DATA}, code_digest="", effort=100)
 SLLC = {"estimator": "goodsim:SLLC", "spaces": ["kpca-ball"], "grid": {"strength": 10.0}, "classifiers": ["knn"]}
+LANDMARKS = {"estimator": "goodsim:LandmarkClassifier", "params": {"n_landmarks": 4}, "spaces": ["raw"]}
+LOGISTIC = {"estimator": "sklearn.linear_model:LogisticRegression"}
+PINNED = {"instructions": "avx2", "blas": "openblas Haswell", "libc": "glibc 2.36"}
+ACCURACY = {"accuracy": {"is_share": True}}
+
+
+@pytest.fixture(params=["avx2", "native"])
+def instructions(request, monkeypatch):
+    monkeypatch.setattr(verify, "machine", lambda: PINNED | {"instructions": request.param})
+    return request.param
+
+
+@pytest.fixture
+def report(tmp_path):
+    def report(runs, job=JOB, **entries):
+        manifest = {"code_digest": fitting_digest(), "code_roots": [EVERYTHING], "solver": "fast", "machine": PINNED}
+        manifest |= {"versions": {"python": platform.python_version()}, "scorers": [], "scorers_on": {}}
+        manifest |= {"metrics": ACCURACY, "methods": {}, "studies": {}} | entries
+        return report_agreement(list(verify.recheck_sample(job, runs, manifest)), tmp_path / "verify.md")
+
+    return report
 
 
 def as_stored(records):
@@ -36,131 +57,105 @@ def as_stored(records):
     return pd.DataFrame(texts)
 
 
-def manifest(**entries):
-    origin = {"code_digest": fitting_digest([EVERYTHING]), "solver": "fast", "machine": {"blas": "another kernel"}}
-    origin |= {"code_roots": [EVERYTHING], "scorers": [], "scorers_on": {}}
-    return origin | {"methods": {}, "studies": {}} | entries
-
-
-def fitted(method, trial=0):
-    split = prepare(nudged_examples(DATA.examples, trial), make_split(DATA.examples, RINGS.split, 0), 0)
-    names = {"dataset": "toy", "method": "it", "data_digest": DATA.examples.digest}
+def fitted(method):
+    split = prepare(DATA.examples, make_split(DATA.examples, RINGS.split, 0), 0)
+    names = {"dataset": "toy", "method": "it"}
     return as_stored([record | names for record in evaluate(Method.model_validate(method), split)])
 
 
-def refits(runs, **entries):
-    return [check for check in recheck_sample(JOB, runs, manifest(**entries)) if check["check"] == "refit"]
+@pytest.fixture(scope="module")
+def landmarks():
+    return fitted(LANDMARKS)
 
 
-def test_a_real_change_to_a_solver_fails_although_the_kernel_is_another(monkeypatch, tmp_path):
-    runs, entries, solve = fitted(SLLC), {"methods": {"it": SLLC}}, sllc.solve_hinge
-    assert "1 checks agree, 0 differ" in report_agreement(refits(runs, **entries), tmp_path / "verify.md")
+def test_honest_records_pass(instructions, report, landmarks):
+    said = report(landmarks, methods={"it": LANDMARKS})
+    assert "1 refits are equal" in said
+    assert ("Not held to equality (refitted without the pin" in said) == (instructions == "native")
+
+
+def test_logistic_regressions_scores_under_the_landmarks_name_fail(instructions, report, landmarks):
+    with pytest.raises(InputError, match=r"1 differ\.(.|\n)*it on .*: accuracy"):
+        report(landmarks.assign(accuracy=fitted(LOGISTIC)["accuracy"]), methods={"it": LANDMARKS})
+
+
+@pytest.mark.parametrize("factor", [10, 0.1])
+def test_a_model_ten_times_the_size_fails(instructions, report, factor):
+    method = LANDMARKS | {"params": {"n_landmarks": 20 if factor < 1 else 4}}
+    runs = fitted(method)
+    with pytest.raises(InputError, match=r"1 differ\.(.|\n)*it on .*: n_landmarks"):
+        report(runs.assign(n_landmarks=runs["n_landmarks"] * factor), methods={"it": method})
+
+
+def test_one_answer_more_fails_only_under_the_pin(instructions, report, landmarks):
+    runs = landmarks.assign(accuracy=landmarks["accuracy"] - 1 / 30)
+    if instructions == "native":
+        assert "1 refits are not equal" in report(runs, methods={"it": LANDMARKS})
+    else:
+        with pytest.raises(InputError, match="Check that the records, the data"):
+            report(runs, methods={"it": LANDMARKS})
+
+
+@pytest.mark.parametrize("stored", [{"split_digest": "another"}, {"status": "failed"}, {"n_landmarks": np.nan}])
+def test_what_no_rounding_changes_fails_anywhere(instructions, report, landmarks, stored):
+    with pytest.raises(InputError, match="1 differ"):
+        report(landmarks.assign(**stored), methods={"it": LANDMARKS})
+
+
+def test_records_of_other_code_are_named_and_a_broken_solver_fails_them(monkeypatch, report):
+    runs, entries, solve = fitted(SLLC), {"methods": {"it": SLLC}, "code_digest": "earlier"}, sllc.solve_hinge
+    assert "Not held to equality (other fitting code): small." in report(runs, **entries)
 
     def without_the_first_features(*problem):
         solution = solve(*problem)
         return replace(solution, vector=solution.vector * (np.arange(len(solution.vector)) > 3))
 
     monkeypatch.setattr(sllc, "solve_hinge", without_the_first_features)
-    with pytest.raises(InputError, match=r"1 differ.*The code or a library has changed"):
-        report_agreement(refits(runs, code_digest="earlier", **entries), tmp_path / "verify.md")
-    assert f"{TRIALS} refits with other last digits do not explain it" in (tmp_path / "verify.md").read_text()
+    with pytest.raises(InputError, match=r"1 differ(.|\n)*The code or a library has changed"):
+        report(runs, **entries)
 
 
-def test_a_solver_that_is_off_by_a_thousandth_fails_a_study(monkeypatch):
+def test_a_study_fails_for_a_thousandth_under_the_pin_and_for_a_factor_elsewhere(instructions, monkeypatch, report):
     params = {"sizes": [30], "feature_rows": 30, "settings": {"strong": {"beta": 1, "gamma": 1}}}
     study = {"kind": "sllc-bound", "dataset": "toy", "params": params}
     job = StudyJob(name="it", study=Study.model_validate(study), data=DATA, solver="fast", code_digest="")
-    runs, solve = as_stored(study_seed(job, 0)), sllc.solve_hinge
-    assert [check["agrees"] for check in refits(runs, studies={"it": study})] == [True]
-    monkeypatch.setattr(sllc, "solve_hinge", lambda rows, penalty, *rest: solve(rows, 1.001 * penalty, *rest))
-    assert [check["agrees"] for check in refits(runs, studies={"it": study})] == [False]
+    runs = as_stored(study_seed(job, 0))
+    assert "1 refits are equal" in report(runs, studies={"it": study})
+    with pytest.raises(InputError, match=r"1 differ(.|\n)*bound"):
+        report(runs.assign(bound=runs["bound"] * (1.001 if instructions == "avx2" else 2)), studies={"it": study})
 
 
-class Chaotic:
-    """A similarity that the last digits of the data decide."""
-
-    def fit(self, X, y):
-        return self
-
-    def pairwise(self, X, landmarks):
-        return np.sin(1e18 * (X @ landmarks.T))
-
-
-def test_a_result_that_hangs_on_the_last_digits_passes_as_rounding(tmp_path):
-    method = {"estimator": f"{__name__}:Chaotic", "classifiers": ["knn"]}
-    checks = refits(fitted(method, trial=TRIALS + 1), methods={"it": method})
-    tally = report_agreement(checks, tmp_path / "verify.md")
-    assert "0 checks agree, 0 differ, 0 were not run. 1 more agree up to rounding. Published with another" in tally
-    assert "| rounding |" in (tmp_path / "verify.md").read_text()
+def test_it_says_what_it_passed_over(report):
+    runs = fitted(LOGISTIC)
+    others = [runs.assign(method="slow", seconds=1e4), runs.assign(dataset="gone"), runs.assign(method="ebm")]
+    job = JOB.model_copy(update={"not_installed": {"ebm": "ebm is not installed"}})
+    methods = dict.fromkeys(["it", "slow", "ebm"], LOGISTIC)
+    said = report(pd.concat([runs, *others], ignore_index=True), job, methods=methods)
+    for reason in ("beyond verify_effort", "under skip", "ebm is not installed"):
+        assert f"Passed over 1 fit(s): {reason}." in said
+    with pytest.raises(InputError, match="raise verify_effort"):
+        report(others[0], methods=methods)
 
 
-def test_the_same_code_is_not_blamed_for_one_altered_answer(tmp_path):
-    runs = fitted(SLLC)
-    runs["accuracy"] -= 1 / runs["n_test"]
-    with pytest.raises(InputError, match="Check that the records, the data") as caught:
-        report_agreement(refits(runs, methods={"it": SLLC}), tmp_path / "verify.md")
-    assert "code" not in str(caught.value).replace(str(tmp_path), "")
+def test_only_a_missing_optional_package_excuses_a_method(monkeypatch):
+    monkeypatch.setattr("goodsim.classifiers.boosters.find_spec", lambda name: None)
+    assert _lacking({"estimator": "goodsim.classifiers.boosters:BoosterClassifier"}) == "ebm is not installed"
+    assert _lacking({"estimator": "goodsim.classifiers.boosters:Renamed"}) == ""
+
+
+def moved(column, was, values):
+    row = {"method": "it", "classifier": "none", "setting": "main", "n_test": 1000}
+    stored = [row | {column: was}]
+    return [Refit(stored, [row | {column: value}], pd.DataFrame(stored)) for value in values]
 
 
 @pytest.mark.parametrize(
-    ("stored", "agrees"),
-    [
-        ({"accuracy": 0.815}, True),
-        ({"accuracy": 0.785}, False),  # the refits vary, but not so far
-        ({"accuracy": 0.81, "n_landmarks": 6}, False),  # another column varies
-        ({"parameters": '{"lam": 10}'}, True),
-        ({"parameters": '{"lam": 5}'}, False),  # no refit chooses it
-        ({"accuracy": float("nan")}, False),
-        ({"data_digest": "1"}, False),
-    ],
+    ("column", "is_share", "was", "error"),
+    [("accuracy", True, 0.9, 0.0095), ("recall_at_5", True, 0.5, 0.016), ("neg_rmse", False, -5, 0.18)],
 )
-def test_rounding_explains_only_what_it_moves_and_only_as_far(stored, agrees):
-    def refit(trial):
-        odd = trial % 2
-        varying = {"accuracy": 0.8 + odd / 100, "parameters": {"lam": 10**odd}, "data_digest": str(trial)}
-        return [varying | {"n_landmarks": 5}]
-
-    check = compare([stored], refit)
-    assert (check["agrees"], check.get("rounding", False)) == (agrees, agrees)
-
-
-def test_times_and_columns_that_the_records_lack_are_no_differences():
-    fresh = [{"accuracy": 0.8, "seconds": 2, "predict_seconds": 2, "roc_auc": 0.9}]
-    check = compare([{"accuracy": 0.8, "seconds": 1, "predict_seconds": 1}], lambda trial: fresh)
-    assert check == {"agrees": True, "finding": "1 row(s) equal"}
-
-
-def test_no_two_trials_have_the_same_grid():
-    method = Method(estimator="goodsim:GESL", grid={"beta": [0.1, 0.3, 1, 1e-4, 1.9]})
-    grids = [[point["beta"] for point in nudged_method(method, trial).points()] for trial in range(TRIALS + 1)]
-    assert [len(set(values)) for values in zip(*grids, strict=True)] == [TRIALS + 1] * 5
-
-
-@given(trial=st.integers(1, TRIALS))
-def test_a_trial_changes_last_digits_and_keeps_equal_values_equal(trial):
-    X = np.tile(DATA.examples.X[:50], (2, 1))
-    nudged = nudged_examples(replace(DATA.examples, X=X), trial).X
-    assert 0 < np.abs(nudged / X - 1).max() < 1.2e-15
-    assert (nudged[:50] == nudged[50:]).all()
-    method = Method(estimator="goodsim:GESL", grid={"beta": 1, "n_partners": 4, "pairing": "random"})
-    (point,) = nudged_method(method, trial).points()
-    assert 0 < 1 - point.pop("beta") < 3e-15
-    assert point == {"n_partners": 4, "pairing": "random"}
-
-
-LANDMARKS = {"estimator": "goodsim:LandmarkClassifier", "params": {"n_landmarks": 4}, "spaces": ["raw"]}
-
-
-def test_learned_landmarks_are_held_to_two_standard_errors_on_the_same_rows():
-    runs, entries = fitted(LANDMARKS), {"methods": {"it": LANDMARKS}}
-    assert (runs.loc[0, "accuracy"], runs.loc[0, "n_test"]) == (1, 30)
-
-    def verdict(**stored):
-        (check,) = refits(runs.assign(**stored), **entries)
-        return check["agrees"], bool(check.get("rounding"))
-
-    assert verdict() == (True, False)
-    assert verdict(accuracy=27 / 30) == (True, True)  # 2·√(29/34 · 5/34 / 34) = 0.121
-    assert verdict(accuracy=25 / 30) == (False, False)  # 2·√(27/34 · 7/34 / 34) = 0.139
-    assert verdict(split_digest="another") == (False, False)
-    assert verdict(status="failed") == (False, False)
+def test_one_unlucky_fit_raises_no_alarm_but_a_small_loss_everywhere_does(column, is_share, was, error):
+    metrics = {column: {"is_share": is_share}}
+    assert not drifts(moved(column, was, [was - 20 * error, was, was]), metrics)
+    assert not drifts(moved(column, was, [was - 2 * error]), metrics)
+    (fault,) = drifts(moved(column, was, [was - 2 * error] * 9), metrics)
+    assert "standard errors below its records" in fault

@@ -15,7 +15,9 @@ from servers import serving
 from shipped import ROOT
 from studies import OWN_CODE, batches, command, goodsim, run_steps, run_study, runs, small_study, tables, write_study
 
+from goodsim.planning.instructions import has_avx2
 from goodsim.planning.jobs import PackJob
+from goodsim.protocol.records import read_batch
 from goodsim.report.results import Results
 from goodsim.report.tables.writing import write_tables
 
@@ -53,6 +55,15 @@ def test_a_run_gives_records_tables_and_figures_on_shared_splits(finished):
     assert [len(PackJob.read(pack).batches) for pack in finished.glob("results/_work/packs/*")] == [4]
     assert "rule fit_pack:" in next(finished.glob(".snakemake/goodsim/*.log")).read_text()
     assert (finished / "results/small/figures/map-toy.pdf").stat().st_size > 1000
+
+
+@pytest.mark.skipif(not has_avx2(), reason="the pin needs AVX2")
+def test_packed_and_local_jobs_get_the_pin(study):
+    """tests/cluster/run asks the same of SLURM's jobs."""
+    assert Results.read(study / "results/small").manifest["machine"]["instructions"] == "avx2"
+    (batch := next(study.glob("results/_work/fits/*/sllc.*/2-2.jsonl"))).unlink()
+    assert "rule fit:" in run_study(study, small_study(), "--until", "fit", "--show-log").stderr
+    assert {record["machine"]["instructions"] for record in read_batch(batch)} == {"avx2"}
 
 
 def test_until_fit_plans_the_fits_that_packs_would_hold(tmp_path):
@@ -159,7 +170,7 @@ def test_a_missing_file_stops_the_run_at_the_start_and_a_fetched_one_is_kept(tmp
         config["datasets"] = {name: {"file": {"url": f"{url}/{name}", "format": "libsvm"}} for name in ("here", "gone")}
         message = run_study(tmp_path, config, succeeds=False).stderr
         assert f"gone ({url}/gone) cannot be had: 404" in message
-        assert "skip=[cod-rna-holdout, gone]" in message
+        assert "skip=[gone]" in message
         assert not list(tmp_path.glob("results/**/*.log"))
         run_study(tmp_path, config, "--until", "records", "--config", "skip=[gone]")
     # The server is off now.
@@ -182,7 +193,10 @@ def test_a_restyled_plot_is_redrawn_and_refits_nothing(study, tmp_path):
 
 def test_verify_passes_on_published_records_and_finds_an_altered_number(study):
     call("publish")
-    assert "5 checks agree, 0 differ" in run_study(study, small_study(), target="verify").stdout
+    assert (
+        "2 refits are equal, 3 other checks agree, and 0 differ"
+        in run_study(study, small_study(), target="verify").stdout
+    )
     assert "SLLC in cvxpy | agrees" in (study / "results/verify.md").read_text()
     stored = study / "results/published/small/runs.csv"
     stored.write_text(stored.read_text().replace(",18,1,1,ok,", ",18,0.9,1,ok,"))

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 
@@ -30,6 +31,7 @@ def test_two_kinds_of_processor_share_no_cache_file(tmp_path, monkeypatch):
     make, files = resolve(f"{tmp_path}/sums.py:make"), []
     monkeypatch.setattr(compiled.numba.config, "CACHE_DIR", str(tmp_path / "cache"))
     monkeypatch.setattr(compiled, "_processor", compiled._processor.__wrapped__)
+    monkeypatch.setattr(compiled, "os", SimpleNamespace(environ={}))  # without the pin
     for features in ("+avx2", "+avx512f", "+avx2"):
         monkeypatch.setattr(compiled, "get_host_cpu_features", lambda features=features: features)
         add = compiled.kernel(make())

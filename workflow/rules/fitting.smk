@@ -40,6 +40,7 @@ rule prepare:
         "python -m goodsim step prepare {output} > {log} 2>&1"
 
 
+# These are the long jobs, so they start before the packs. Of equal priorities, Snakemake starts the largest input first.
 # The log is appended to, because the job's worker process writes there too.
 rule fit:
     input:
@@ -49,6 +50,7 @@ rule fit:
         "results/_work/fits/{dataset}/{method}/{seeds}.jsonl",
     log:
         "results/_work/fits/{dataset}/{method}/{seeds}.log",
+    priority: 10
     threads: 1
     resources:
         mem_mb=needs.memory(needs.fit),

@@ -1,6 +1,6 @@
 """What `verify` found."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from pathlib import Path
 
 from goodsim.protocol.records import Record
@@ -9,38 +9,37 @@ from goodsim.support.errors import InputError
 from goodsim.support.files import write_text
 from goodsim.support.owned import delivering
 
-_VERDICTS = {True: "agrees", False: "DIFFERS", None: "not run"}
-_FIELDS = ("experiment", "subject", "seed", "check")
+_FIELDS = ("experiment", "subject", "seed", "check", "verdict", "finding")
 
 
 def report_agreement(checks: list[Record], output: Path) -> str:
     """Write every check to `output`. Returns the tally, or raises it if a check differs or none was run."""
-    verdicts = ["rounding" if check.get("rounding") else _VERDICTS[check["agrees"]] for check in checks]
-    count = Counter(verdicts)
-    tally = f"{count['agrees']} checks agree, {count['DIFFERS']} differ, {count['not run']} were not run."
-    if count["rounding"]:
-        tally += f" {count['rounding']} more agree up to rounding."
-    if older := sorted({check["experiment"] for check in checks if not check["same_code"]}):
-        tally += f" Published from other code or library versions: {', '.join(older)}."
-    for then, now in sorted({(check["blas_then"], check["blas_now"]) for check in checks if check.get("blas_then")}):
-        if then != now:
-            tally += f" Published with {then}, and refitted with {now}."
-    rows = [
-        [*(str(check[field]) for field in _FIELDS), verdict, check["finding"]]
-        for check, verdict in zip(checks, verdicts, strict=True)
-    ]
+    count, lines = Counter(check["verdict"] for check in checks), []
+    tally = f"{count['equal']} refits are equal, {count['agrees']} other checks agree, and {count['differs']} differ."
+    if count["pooled"]:
+        lines.append(f"{count['pooled']} refits are not equal, and count in their method's scores and sizes.")
+    elsewhere, passed_over = defaultdict(set), Counter[str]()
+    for check in checks:
+        elsewhere[check["conditions"]].add(check["experiment"])
+        passed_over[check["finding"]] += check.get("count", 0)
+    lines += [f"Not held to equality ({why}): {', '.join(sorted(names))}." for why, names in elsewhere.items() if why]
+    lines += [f"Passed over {n_fits} fit(s): {why.rstrip('.')}." for why, n_fits in passed_over.items() if n_fits]
+    rows = [[str(check.get(field, "")) for field in _FIELDS] for check in checks]
     header = ["Experiment", "Records", "Seed", "Check", "Verdict", "Finding"]
-    table = ReportTable("verify", "Published records against fresh fits", header, rows, tally, 6)
+    table = ReportTable("verify", "Published records against fresh fits", header, rows, " ".join([tally, *lines]), 6)
     with delivering(output.parent) as fresh:
         write_text(fresh / output.name, table.markdown())
-    if count["DIFFERS"] or count["not run"] == len(checks):
-        raise InputError(f"{tally} See {output}. {_way_out([check for check in checks if check['agrees'] is False])}")
-    return f"{tally} See {output}."
+    differing = [check for check in checks if check["verdict"] == "differs"]
+    lines += [f"Differs in {check['experiment']}: {check['subject']}: {check['finding']}." for check in differing]
+    message = "\n".join([tally, *lines, f"See {output}."])
+    if differing or count["passed over"] == len(checks):
+        raise InputError(f"{message} {_way_out(differing)}")
+    return message
 
 
 def _way_out(differing: list[Record]) -> str:
     if not differing:
-        return "Shorten skip, or publish an experiment whose splits are quick enough to sample."
+        return "Shorten skip, or raise verify_effort."
     if all(check["same_code"] for check in differing):
         return (
             "goodsim and its libraries are those that made these records. Check that the records, the data and any "
