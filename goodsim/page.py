@@ -122,8 +122,12 @@ def _rows(model: Model, plots: Plots, tables: list[Table], X: Any, keep: Sequenc
             "place": explaining.place_of(tables, row),
             "answer": said,
             "notes": notes,
-            "plot": partial(plots.breakdown, row, cell=lambda name, table=table: table.named(name).texts()[0]),
+            "plot": partial(plots.breakdown, row, cell=partial(_first_cell, table)),
         }
+
+
+def _first_cell(table: Table, name: str) -> str:
+    return table.named(name).texts()[0]
 
 
 def _paragraphs(lines: list[str]) -> list[tuple[bool, str]]:

@@ -26,7 +26,7 @@ from goodsim.landmarks.pieces.motifs import Motif, written
 from goodsim.landmarks.pieces.shapelets import Shapelet
 from goodsim.landmarks.pieces.strands import reverse_complement
 from goodsim.landmarks.tables import TableFamily
-from goodsim.models.model import Finding, Model
+from goodsim.models.model import Finding, Model, Summary
 from goodsim.report.figures.maps import draw_map
 from goodsim.report.figures.style import COLOURS, plain
 from goodsim.support.arrays import Floats, Ints, dense, shuffled
@@ -50,7 +50,8 @@ class Plots:
 
     def __init__(self, model: Any, X: Any = None) -> None:
         is_saved = isinstance(model, Model)
-        self._summary, self._estimator = (model.summary, model.classifier) if is_saved else (None, model)
+        self._summary: Summary | None = model.summary if is_saved else None
+        self._estimator: Any = model.classifier if is_saved else model
         self._family: Any = None
         self._rows: Any = None
         if self._summary.classifier == "landmarks" if self._summary else isinstance(model, LandmarkModel):
@@ -89,7 +90,7 @@ class Plots:
         at, is_joined = np.array([places[own].mean() for own in members]), [is_curve[own].all() for own in members]
         lines = np.sort(np.argsort(-np.abs(self._shares).mean(axis=(0, 1)))[:_MOST_LINES])  # alike for all columns
         for colour, line in zip(COLOURS, lines, strict=False):
-            ax.scatter(*across(places[dots] + spread, shares[dots, line]), 7, colour, alpha=0.25, linewidths=0)
+            ax.scatter(*across(places[dots] + spread, shares[dots, line]), s=7, color=colour, alpha=0.25, linewidths=0)
             means = np.array([shares[own, line].mean() for own in members])
             label = _short(self._labels[sides[line]], 14)
             ax.plot(*across(at, means), "o", color=colour, ms=4.5, mec="black", mew=0.7, zorder=3, label=label)

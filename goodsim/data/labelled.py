@@ -110,7 +110,7 @@ def _read_with_targets(dataset: Dataset, paths: Mapping[str, Path], kind: str | 
         dataset = dataset.model_copy(update={"target": name})
     elif table.format in ARRAY_FORMATS and table.width and not dataset.target:
         raise InputError(f"{table.path}: it is not clear where the targets are. Set labels to their file, or target.")
-    if dataset.file.openml:
+    if dataset.file and dataset.file.openml:
         dataset = with_openml_roles(dataset, table)
     aside = dataset.split.groups or dataset.split.order_by
     group = table.column(aside) if aside else None

@@ -82,6 +82,9 @@ class Answers:
     @cached_property
     def scores(self) -> Floats | None:
         """How strongly each row belongs to each class; of two classes, to the second alone."""
+        # A softmax ignores what a row's scores share, so the score of one class does not rank the rows.
+        if len(getattr(self.model, "classes_", ())) > 2 and self.probabilities is not None:
+            return self.probabilities
         if hasattr(self.model, "decision_function") and hasattr(self.model, "classes_") and not self._scores_pairs():
             margins = np.asarray(self.model.decision_function(self.X))
             return margins[:, self._order] if margins.ndim == 2 else -margins if self._order[0] else margins

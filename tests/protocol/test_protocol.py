@@ -182,6 +182,13 @@ def test_scores_are_scikit_learns(metric, n_classes):
     assert score(pipeline, split.test, [metric])[metric] == pytest.approx(oracle(pipeline, split.test.X, split.test.y))
 
 
+def test_the_area_of_three_classes_is_that_of_their_probabilities_and_not_of_their_scores():
+    split = prepared(Examples(*blobs(3, n=120, gap=0.6, n_classes=3)))
+    pipeline = search(Method(estimator=LOGISTIC, spaces="standard"), split.training)
+    oracle = get_scorer("roc_auc_ovr")(pipeline, split.test.X, split.test.y)
+    assert score(pipeline, split.test, ["roc_auc"])["roc_auc"] == pytest.approx(oracle)
+
+
 def test_yes_is_the_positive_class():
     X, y = blobs(3, n=120, gap=0.6)
     split = prepared(Examples(X, np.where(y > 0, "yes", "no")))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -109,8 +110,9 @@ def gather(table: Table, long: Long, missing: Collection[str], kept: Collection[
         f"it is a long table: each {quoted(series.name)} is a series over {quoted(time.name)}, with the channel(s) "
         f"{listed(long.channels)}."
     )
-    fields = {name: getattr(heads, name) for name in Table.__dataclass_fields__}
-    return Gathered(**fields | {"columns": columns + heads.columns[len(first) :]}, long=long)
+    fields: dict[str, Any] = {name: getattr(heads, name) for name in Table.__dataclass_fields__}
+    fields["columns"] = columns + heads.columns[len(first) :]
+    return Gathered(**fields, long=long)
 
 
 def _times(table: Table, column: Column) -> Floats:
