@@ -47,15 +47,16 @@ class _GaussianExpansion(RegressorMixin, BaseEstimator):
 
 
 class RbfSVR(_GaussianExpansion):
-    """scikit-learn's SVR. `epsilon` is in standard deviations of y, and the support vectors count as landmarks."""
+    """scikit-learn's SVR. `epsilon` and `tol` are in standard deviations of y. The support vectors count as landmarks."""
 
-    def __init__(self, C: float = 1.0, gamma_d: float = 1.0, epsilon: float = 0.1) -> None:
+    def __init__(self, C: float = 1.0, gamma_d: float = 1.0, epsilon: float = 0.1, tol: float = 1e-3) -> None:
         self.C = C
         self.gamma_d = gamma_d
         self.epsilon = epsilon
+        self.tol = tol
 
     def _solve(self, X: Floats, y: Floats, gamma: float) -> tuple[Ints, Floats, float]:
-        fitted = SVR(C=self.C, gamma=gamma, epsilon=self.epsilon, cache_size=500).fit(X, y)
+        fitted = SVR(C=self.C, gamma=gamma, epsilon=self.epsilon, tol=self.tol, cache_size=500).fit(X, y)
         return fitted.support_, fitted.dual_coef_[0], float(fitted.intercept_[0])
 
 

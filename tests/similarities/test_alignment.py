@@ -46,6 +46,16 @@ def test_scores_equal_biopythons(mode, gaps, sizes, seed):
 
 
 @pytest.mark.parametrize("mode", MODES)
+@pytest.mark.parametrize("gaps", [(11, 1), (3, 0), (0, 0), (4, 4), (9000, 2), (700, 600)])
+def test_long_sequences_that_are_cut_into_parts_score_the_same(mode, gaps):
+    (long,) = proteins([700])
+    relatives = [long[:100] + long[400:], long[250:330], long[:300] + "WWW" + long[310:]]
+    X, landmarks = [*proteins([1, 9, 200], seed=1), *relatives], [*proteins([2, 40, 61, 130, 150, 170], seed=2), long]
+    fitted = Alignment(mode, "BLOSUM62", *gaps).fit(X)
+    assert np.array_equal(fitted.scores(X, landmarks), biopython(X, landmarks, mode, BLOSUM62, *gaps))
+
+
+@pytest.mark.parametrize("mode", MODES)
 def test_scores_past_sixteen_bits_are_exact(mode):
     (long,) = proteins([3300], "WWWWC")
     X = ["WCW", long[5:1500] + "AA" + long[1500:]]

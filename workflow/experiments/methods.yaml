@@ -126,6 +126,7 @@ methods:
   rbf-svr: &rbf-svr
     label: RBF SVR
     estimator: goodsim.regressors.rivals:RbfSVR
+    params: { tol: 0.02 } # at a large C, the usual 0.001 takes four times as long for the same error
     grid: [{ C: [0.003, 0.03, 0.3, 3, 30, 300, 3e3], gamma_d: *widths, epsilon: 0.1 }]
     start_within: { C: [0.3, 30], gamma_d: [0.25, 4] }
     refine: { epsilon: [0.3, 0.03, 0.01] }
