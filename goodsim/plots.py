@@ -90,7 +90,8 @@ class Plots:
         at, is_joined = np.array([places[own].mean() for own in members]), [is_curve[own].all() for own in members]
         lines = np.sort(np.argsort(-np.abs(self._shares).mean(axis=(0, 1)))[:_MOST_LINES])  # alike for all columns
         for colour, line in zip(COLOURS, lines, strict=False):
-            ax.scatter(*across(places[dots] + spread, shares[dots, line]), s=7, color=colour, alpha=0.25, linewidths=0)
+            x, y = across(places[dots] + spread, shares[dots, line])
+            ax.scatter(x, y, s=7, color=colour, alpha=0.25, linewidths=0)
             means = np.array([shares[own, line].mean() for own in members])
             label = _short(self._labels[sides[line]], 14)
             ax.plot(*across(at, means), "o", color=colour, ms=4.5, mec="black", mew=0.7, zorder=3, label=label)

@@ -26,7 +26,7 @@ from goodsim.report.results import Results
 from goodsim.report.tables.render import ReportTable, number, percent
 
 _BOUNDS = {"bound": "sound bound", "published_bound": "published bound"}
-_DASHES = {"bound": "-", "published_bound": "--"}
+_DASHES: dict[str, Any] = {"bound": "-", "published_bound": "--"}
 _SETTING_COLOURS = [COLOURS[k] for k in (8, 7, 9, 11, 5, 3)]
 _LOSSES = {"held_out_loss": ("held-out loss", COLOURS[0], "o"), "empirical_loss": ("training loss", COLOURS[2], "^")}
 _ERRORS = {"certificate": ("certificate", COLOURS[1], "v"), "error": ("held-out error", COLOURS[6], "s")}
@@ -57,17 +57,15 @@ class _Setting:
     @cached_property
     def formulas(self) -> dict[str, Callable[[int], float]]:
         """Each bound by the training size, if the training loss stayed what it is at the largest."""
-        from goodsim import theory  # late, since few experiments have these studies
+        from goodsim.theory.stability import gesl_bound, sllc_bound, sllc_published_bound  # late: it loads slowly
 
         given, loss, delta = self.parameters, self.largest["empirical_loss"], self.largest["delta"]
         if "eta" in given:
             rest = given["eta"], given["n_partners"] / self.largest["n_train"], self.largest["count_norm"]
-            return {"published_bound": lambda n: theory.gesl_bound(loss, n, given["beta"], *rest, delta)}
+            return {"published_bound": lambda n: gesl_bound(loss, n, given["beta"], *rest, delta)}
         return {
-            "bound": lambda n: theory.sllc_bound(loss, n, given["beta"], given["gamma"], delta=delta),
-            "published_bound": lambda n: theory.sllc_published_bound(
-                loss, n, given["beta"], given["gamma"], delta=delta
-            ),
+            "bound": lambda n: sllc_bound(loss, n, given["beta"], given["gamma"], delta=delta),
+            "published_bound": lambda n: sllc_published_bound(loss, n, given["beta"], given["gamma"], delta=delta),
         }
 
     def size_needed(self, column: str) -> float:
@@ -89,7 +87,7 @@ def _studies(results: Results) -> Iterator[tuple[str, str, list[_Setting]]]:
 
 def _certified(rows: pd.DataFrame) -> pd.DataFrame:
     """With the held-out error and its certificate. Older records of GESL have neither."""
-    from goodsim.theory import binomial_bound
+    from goodsim.data.tasks.classification import binomial_bound
 
     errors = 1 - rows["accuracy"].astype(float)
     certificates = [
@@ -135,7 +133,7 @@ def _draw_bounds(axis: Axes, settings: list[_Setting]) -> dict[str, Line2D]:
         keys[f"{setting.name}: loss {setting.largest['empirical_loss']:.4g}"] = Line2D([], [], color=colour, marker="o")
         for column, formula in setting.formulas.items():
             means, needed = setting.rows.groupby("n_train")[column].mean(), setting.size_needed(column)
-            further = np.geomspace(means.index[-1], needed, 30)[1:] if means.index[-1] < needed < inf else []
+            further: Any = np.geomspace(means.index[-1], needed, 30)[1:] if means.index[-1] < needed < inf else []
             is_first = column == next(iter(setting.formulas))
             axis.plot(
                 [*means.index, *further], [*means, *map(formula, further)], _DASHES[column], color=colour,

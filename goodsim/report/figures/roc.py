@@ -1,6 +1,7 @@
 """ROC curves, from a run that kept its predictions."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -27,7 +28,10 @@ def roc_figures(results: Results) -> Iterator[tuple[str, Figure]]:
         axis.plot([0, 1], [0, 1], color="0.7", linewidth=0.5)
         for place, (score, (rates, area)) in enumerate(sorted(curves.items(), key=lambda item: -item[1][1])):
             label = plain(f"{results.label('methods', score.method)} ({100 * area:.1f})")
-            style = mark(results, score.method) | {"linestyle": dashes(place), "markersize": MARKER_SIZE}
+            style: dict[str, Any] = mark(results, score.method) | {
+                "linestyle": dashes(place),
+                "markersize": MARKER_SIZE,
+            }
             marked = [int(len(rates) * (place + 1) / (len(curves) + 1))]  # each at a place of its own
             axis.plot([0, *_FALSE_RATES], [0, *rates], label=label, linewidth=0.9, markevery=marked, **style)
         of = f"class {next(iter(columns))}" if len(columns) == 1 else "each class against the rest"

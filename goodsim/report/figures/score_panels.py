@@ -163,7 +163,8 @@ def sparsity_figure(results: Results) -> Iterator[tuple[str, Figure]]:
         for axis in axes[-n_abreast(axes[0]) :]:
             axis.set_xlabel("landmarks")
         figure.supylabel(plain(results.metric.axis_label))
-        keys = {label: Line2D([], [], linestyle="", markersize=4, **style) for label, style in map(styles.get, drawn)}
+        named = [styles[score] for score in drawn]
+        keys = {label: Line2D([], [], linestyle="", markersize=4, **style) for label, style in named}
         keys |= {label: key for label, key in _KEYS.items() if label in used}
         title = f"Test {results.metric.phrase} against the number of landmarks"
         finish(figure, title, keys, _note(results, drawn, used))
