@@ -47,7 +47,7 @@ class _GaussianExpansion(RegressorMixin, BaseEstimator):
 
 
 class RbfSVR(_GaussianExpansion):
-    """scikit-learn's SVR. `epsilon` and `tol` are in standard deviations of y. The support vectors count as landmarks."""
+    """scikit-learn's SVR. `epsilon` and `tol` are in standard deviations of y. Support vectors are landmarks."""
 
     def __init__(self, C: float = 1.0, gamma_d: float = 1.0, epsilon: float = 0.1, tol: float = 1e-3) -> None:
         self.C = C
