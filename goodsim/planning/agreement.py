@@ -15,6 +15,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from goodsim.protocol.parts import PLAIN
 from goodsim.protocol.records import Record
 
 _NOT_COMPARED = ("code_digest", "format_version", "message", "details")
@@ -70,7 +71,7 @@ class Refit:
                 else:
                     moved, spread = found - was, values.std()
                     error = _standard_error(was, then["n_test"], metrics[column]["is_share"])
-                name = column if then["classifier"] == "none" else f"{column} ({then['classifier']})"
+                name = column if then["classifier"] in ("none", PLAIN) else f"{column} ({then['classifier']})"
                 yield name, moved and moved / np.nanmax([spread, error, 1e-300])
 
 

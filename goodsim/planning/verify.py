@@ -35,14 +35,14 @@ from goodsim.similarities.sllc import SLLC
 
 # In recorded seconds, times the config's `verify_effort`: the longest fit, and a method's time. Rounding changes
 # learned landmarks most, so they get theirs for each data set.
-_LONGEST, _PER_METHOD = 8, 1.2
+_LONGEST, _PER_METHOD = 10, 1.6
 _SECONDS_PER_ROW = 3e-5  # to read and prepare it, which no record counts
 _MOST_ROWS, _MOST_FEATURES, _MOST_PAIRS = 700, 32, 50_000  # for cvxpy
 _MOST_LISTED = 3
 
 
 def recheck_sample(job: VerifyJob, runs: pd.DataFrame, manifest: dict[str, Any]) -> Iterator[Record]:
-    """Each check has a `verdict`: equal, agrees, differs, or passed over, which then has a `count` of fits."""
+    """Each check has a `verdict`: equal, pooled, agrees, differs, or passed over, with a `count` of fits."""
     same_code = manifest["code_digest"] == fitting_digest(manifest["code_roots"])
     recheck = _Recheck(job, runs, manifest, _other_conditions(manifest) if same_code else "other fitting code")
     origin = {"experiment": job.published.name, "same_code": same_code, "conditions": recheck.other_conditions}
