@@ -130,7 +130,7 @@ def test_tables_curves_and_the_verdict_name_the_class(tmp_path):
     assert "toy (positive: 01)" in {table.name: table for table in all_tables(results)}["scores"].markdown()
     assert 'The positive class is "01"' in verdict(results, "toy")[1][-1]
     ((_, figure),) = roc_figures(results)
-    assert "for class 01" in figure.get_suptitle()
+    assert "for class 01" in figure.get_label()
 
 
 @pytest.mark.parametrize(
