@@ -1,5 +1,7 @@
 """The `goodsim` command."""
 
+import atexit
+import gc
 import io
 import sys
 from pathlib import Path
@@ -159,6 +161,9 @@ def figures(
 
 
 def main() -> None:
+    # The collector's sweeps over freshly imported modules would be a third of a short command's time.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):  # users' labels must survive a locale that cannot spell them
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:

@@ -29,7 +29,7 @@ def scalar_kernel(function: Function) -> Function:
 
 
 def _compiled(function: Function, **options: Any) -> Function:
-    options |= {"error_model": "numpy", "nogil": True}
+    options |= {"error_model": "numpy", "nogil": True, "no_cfunc_wrapper": True}
     # Numba names its cache files by this, and numbers them as they come, with no lock. Two kinds of node that compile
     # at once would take the same number, and one would later load instructions that it lacks.
     function.__qualname__ += f"_{_processor()}"

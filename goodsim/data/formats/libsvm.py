@@ -5,7 +5,6 @@ import re
 from pathlib import Path
 
 import numpy as np
-from sklearn.datasets import load_svmlight_file
 
 from goodsim.data.formats.table import Column, Table, blank_lines, printable, quoted, require_size, text_column
 from goodsim.support.arrays import Matrix
@@ -36,6 +35,8 @@ def read_libsvm(path: Path, text: str) -> Table:
 
 
 def _parse_libsvm(text: str) -> Matrix:
+    from sklearn.datasets import load_svmlight_file  # late, since every command imports the readers
+
     return load_svmlight_file(io.BytesIO(text.encode()), zero_based=True)[0]
 
 
