@@ -37,6 +37,8 @@ class Refit:
     fresh: list[Record]
     #: The stored rows of all splits, whose spread shows how much a value varies by chance.
     splits: pd.DataFrame
+    #: Data that a function computes, unlike a file's, may have other last digits elsewhere.
+    has_files: bool = True
 
     def differences(self) -> list[str]:
         if len(self.stored) != len(self.fresh):
@@ -50,10 +52,11 @@ class Refit:
 
     @property
     def is_same_work(self) -> bool:
-        """No rounding changes the data, the split, or whether a fit fails."""
+        """No rounding changes a file's data, the split, or whether a fit fails."""
+        digests = ["split_digest", *["data_digest"] * self.has_files]
         return len(self.stored) == len(self.fresh) and all(
             (then["status"] == "failed") == (now["status"] == "failed")
-            and all(_same(then.get(column), now.get(column)) for column in ("data_digest", "split_digest"))
+            and all(_same(then.get(column), now.get(column)) for column in digests)
             for then, now in zip(self.stored, self.fresh, strict=True)
         )
 

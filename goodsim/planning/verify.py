@@ -91,7 +91,7 @@ class _Recheck:
             metrics = self.manifest["scorers_on"].get(on, self.manifest["scorers"])
             cost = self._rival_cost(on, seed, method)
             fresh = evaluate(method, prepared, self.manifest["solver"], metrics=metrics, rival_cost=cost)
-            refits.append(refit := Refit(_records(stored[on]), fresh, by_dataset[on]))
+            refits.append(refit := Refit(_records(stored[on]), fresh, by_dataset[on], bool(self.job.data[on].paths)))
             yield about | self._compared(refit)
             for chosen in stored[on].loc[stored[on]["classifier"] == "linear", "parameters"].dropna():
                 programs = programs or [about | one for one in _through_cvxpy(method, prepared, json.loads(chosen))]
@@ -109,7 +109,7 @@ class _Recheck:
         else:
             again = StudyJob(name=name, study=study, data=data, solver=self.manifest["solver"], code_digest="")
             seed = int(stored["seed"].iloc[0])
-            refit = Refit(_records(stored), list(study_seed(again, seed)), rows)
+            refit = Refit(_records(stored), list(study_seed(again, seed)), rows, bool(data and data.paths))
             yield {"subject": name, "seed": seed} | self._compared(refit)
             if self.other_conditions and refit.is_same_work:
                 yield _pooled(name, drifts([refit], metrics) + moved_measures(refit, metrics))
