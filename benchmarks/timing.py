@@ -11,10 +11,10 @@ Result = TypeVar("Result")
 _ENOUGH_SECONDS = 1.0
 
 
-def once(work: Callable[[], Result]) -> tuple[float, Result]:
-    started = time.process_time()
+def once(work: Callable[[], Result], clock: Callable[[], float] = time.process_time) -> tuple[float, Result]:
+    started = clock()
     result = work()
-    return time.process_time() - started, result
+    return clock() - started, result
 
 
 def timed(

@@ -5,6 +5,6 @@ if sys.argv[1:2] == ["step"]:
 
     pin()
 
-from goodsim.cli.main import main  # noqa: E402  (it imports NumPy, which must find the pin)
+from goodsim.cli.main import main  # it imports NumPy, which must find the pin
 
 main()

@@ -3,12 +3,15 @@
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import numpy as np
 import pytest
+from sklearn.svm import SVC
 
 from benchmarks import __main__ as command
 from benchmarks import peers
 from benchmarks.page import between_markers, report, write_between_markers
 from benchmarks.rows import Check, Race, Scale, no_worse
+from benchmarks.svm import votes_of
 from benchmarks.timing import within
 from goodsim.support.errors import InputError
 
@@ -75,6 +78,13 @@ def test_a_row_shows_its_outcome_and_only_a_failed_check_fails_the_command(bench
 )
 def test_a_worse_objective_or_a_wide_gap_fails_the_check(ours, theirs, gap, passed):
     assert no_worse(ours, theirs, 1e-6, gap).passed == passed
+
+
+@pytest.mark.parametrize("n_classes", [2, 4])
+def test_the_svm_in_numpy_gives_libsvms_answers(n_classes):
+    rng = np.random.default_rng(0)
+    svm, X = SVC(gamma=0.5).fit(rng.normal(size=(300, 3)), rng.integers(n_classes, size=300)), rng.normal(size=(900, 3))
+    assert np.mean(votes_of(svm, X) == svm.predict(X)) > 0.995
 
 
 def test_a_capped_peer_keeps_what_it_finished():

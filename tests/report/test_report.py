@@ -190,3 +190,11 @@ def test_a_sweep_has_intervals_and_needs_no_landmarks(tmp_path):
     ((_, figure),) = sweep_figures(results)
     assert "Landmarks" not in swept
     assert len(figure.axes) == 1
+
+
+def test_the_diagnostics_count_the_choices_at_the_end_of_a_widening_grid(tmp_path):
+    rows = rows_of("rbf-svm", [0.9] * 4, classifier="own", parameters=[{"C": C} for C in (1, 10, 10, 100)])
+    results = store(tmp_path, rows, method={"grid": [{"C": [0.1, 1, 10, 100]}], "start_within": {"C": [1, 10]}})
+    shown = tables_of(results)["diagnostics"]
+    assert sheet(shown)["rbf-svm"]["Often at the edge of its grid"] == "C = 100 in 25%"
+    assert "over all data sets: rbf-svm 1 of 4." in shown.note

@@ -1,6 +1,7 @@
 """A closer look at the fits: their cost, their confusions, their prototypes and their faults."""
 
 import json
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any
 
@@ -92,20 +93,34 @@ def diagnostics_table(results: Results) -> Iterator[ReportTable]:
         "the largest relative duality gaps of the final fits; LMNN's is a loose bound. An edge is named if a quarter "
         "of the splits or more chose it."
     )
-    yield ReportTable("diagnostics", "Diagnostics", header, rows, note, 4)
+    yield ReportTable("diagnostics", "Diagnostics", header, rows, note + _shares_at_an_edge(results), 4)
 
 
 def edge_warnings(results: Results, score: Score) -> list[str]:
+    chosen = _edges_chosen(results, score)
+    counts = Counter(edge for edges in chosen for edge in edges)
+    shares = {edge: n / len(chosen) for edge, n in sorted(counts.items())}
+    return [f"{name} = {value:g} in {share:.0%}" for (name, value), share in shares.items() if share >= _OFTEN]
+
+
+def _shares_at_an_edge(results: Results) -> str:
+    """Of the methods whose search widens, and so stops at an edge only where the grid ends."""
+    chosen = defaultdict(list)
+    for score in scores(results):
+        if results.manifest["methods"][score.method].get("start_within"):
+            chosen[results.label("methods", score.method)] += _edges_chosen(results, score)
+    counts = [f"{label} {sum(map(bool, edges))} of {len(edges)}" for label, edges in chosen.items()]
+    return f" Choices at an edge, over all data sets: {'; '.join(counts)}." if counts else ""
+
+
+def _edges_chosen(results: Results, score: Score) -> list[list[tuple[str, float]]]:
+    """For each split, the chosen values that are the least or the greatest of their grid."""
     method = results.manifest["methods"][score.method]
     axes: dict[str, list[Any]] = {"lam": method.get("lams", [])}
     for part in method.get("grid", []):
         for name, values in part.items():
             axes[name] = axes.get(name, []) + values
-    chosen = [json.loads(text) for text in score.done["parameters"].dropna()]
-    warnings = []
-    for name, values in axes.items():
-        numbers = sorted({value for value in values if type(value) in (int, float)})
-        for edge in (numbers[0], numbers[-1]) if len(numbers) > 2 and chosen else ():
-            if (share := sum(point.get(name) == edge for point in chosen) / len(chosen)) >= _OFTEN:
-                warnings.append(f"{name} = {edge:g} in {share:.0%}")
-    return warnings
+    numbers = {name: sorted({one for one in values if type(one) in (int, float)}) for name, values in axes.items()}
+    edges = [(name, edge) for name, values in numbers.items() if len(values) > 2 for edge in (values[0], values[-1])]
+    points = map(json.loads, score.done["parameters"].dropna())
+    return [[(name, edge) for name, edge in edges if point.get(name) == edge] for point in points]
