@@ -112,6 +112,8 @@ class Family:
     kinds: ClassVar[tuple[str, ...]]
     #: Of families that validate about as well, the one with the highest is chosen.
     readability: ClassVar[int] = 0
+    #: Whether its `explanation` says itself how a score is added up.
+    states_its_formula: ClassVar[bool] = False
     #: The classes of its fitted state, which a model file may name. A user's family needs none from its own file.
     parts: ClassVar[tuple[type, ...]] = ()
     #: The encoder of a table. If it is set before `prepare`, it has made X already.

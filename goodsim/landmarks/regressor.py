@@ -39,7 +39,8 @@ class Regressing(RegressorMixin, LandmarkModel):
             yield f"No landmark lowers the error, so the model predicts {start} for every row."
             return
         yield from self.fitted_.overview("the prediction", self.target_scale_, legend.top)
-        yield f'A prediction is {start} + Σ weight × similarity. Its side is "higher" or "lower" than the mean.'
+        if not self.fitted_.states_its_formula:
+            yield f'A prediction is {start} + Σ weight × similarity. Its side is "higher" or "lower" than the mean.'
         weights = [f"{weight:+.4g}" for weight in self.coef_]
         yield from self.fitted_.explanation(Wording("side", "sides", "the prediction", weights), legend)
 

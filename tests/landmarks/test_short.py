@@ -84,6 +84,15 @@ def test_rounding_keeps_the_scores_of_the_draft(n_outputs):
     assert (draft.finished(lessons).scores(rows) - expected).std() < 0.05 * expected.std()
 
 
+def test_copies_of_a_landmark_become_one_line():
+    rows, lessons, draft = drafted(2)
+    copied = draft.plus(draft.conditions[1:3], draft.outputs[1:3]).refitted(lessons, 3, move_edges=False)[0]
+    model, expected = copied.finished(lessons), lessons.loss.outputs(copied.scores(lessons).T)
+    assert np.abs(copied.weights[-2:]).min() > 0.01
+    assert len(model.weights) == len(draft.finished(lessons).weights) <= copied.size - 2
+    assert (model.scores(rows) - expected).std() < 0.1 * expected.std()
+
+
 def test_a_planted_rule_is_found():
     rows = table(1500)
     labels = (rows[:, 0] > 60) & np.isin(rows[:, 2], [1, 3])

@@ -9,6 +9,7 @@ import numpy as np
 from goodsim.data.columns.times import MONTHS, WEEKDAYS, calendar, time_as_text
 from goodsim.data.formats.table import number_as_text
 from goodsim.support.arrays import Bools, Floats, Ints
+from goodsim.support.figures import figure
 
 OTHER, GAP = "(other)", "missing"
 UNSEEN = -1
@@ -128,7 +129,7 @@ class Feature:
             place = block.argmax() if len(block) == 2 else np.abs(block).argmax()
             return f"is {'not ' * bool(block[place] < 0 and len(block) != 2)}{self.categories[place]}"
         if self.form == "number" and self.unit != "%":
-            near = f"{block[0]:.4g}"
+            near = figure(block[0])
         else:
             near = self.shown(float(round(block[0]) if self.form == "date" else f"{block[0]:.4g}"))
         if not self.marks or np.abs(block[1:]).max() < 1:

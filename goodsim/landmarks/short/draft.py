@@ -1,5 +1,6 @@
 """A model while it is fitted: its joint refit by damped Gauss–Newton steps, and its rounding to plain numbers."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -206,6 +207,16 @@ class Draft:
             kept[j] = False
         return type(self)(self.conditions[kept], self.outputs[kept], weights[kept])
 
+    def _weights_without_copies(self, grid: Grid) -> Floats:
+        """The first of equal landmarks takes the others' weights, so that no line of the text repeats."""
+        columns, firsts = self.conditions["column"], dict[Hashable, int]()
+        factors = tables(grid, self.conditions) * grid.seen[columns]
+        keys = (
+            (output, *sorted(zip(columns[j], map(bytes, factors[j]), strict=True)))
+            for j, output in enumerate(self.outputs)
+        )
+        return np.bincount([firsts.setdefault(key, j) for j, key in enumerate(keys)], self.weights, len(columns))
+
     def finished(self, lessons: Lessons) -> ShortLandmarks:
         """Round the edges, refit the weights to them, and round those. The strongest landmarks come first."""
         grid, n_outputs, conditions = lessons.grid, len(lessons.answers), self.conditions.copy()
@@ -217,7 +228,7 @@ class Draft:
         conditions[is_edge] = edges
         draft, _ = replace(self, conditions=conditions).refitted(lessons, 2, move_edges=False)
 
-        weights = np.round(draft.weights, lessons.loss.decimals)
+        weights = np.round(draft._weights_without_copies(grid), lessons.loss.decimals)
         effects = np.abs(weights) * similarities(lessons.take(slice(2000)), conditions).std(axis=1)
         order = [j for j in np.argsort(-effects, kind="stable") if j >= n_outputs and weights[j]]
         return ShortLandmarks(

@@ -27,6 +27,7 @@ class ShortFamily(TableFamily):
     """Its rows have a column for each of `terms`."""
 
     readability = 1
+    states_its_formula = True
     parts = (ShortLandmarks,)
     function: ShortLandmarks
 

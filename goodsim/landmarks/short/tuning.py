@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
@@ -56,12 +57,16 @@ class SizeSearch:
         wanted = int(self._given or max(_PER_CLASS * self._n_classes, len(problem.rows) // _ROWS_EACH))
         self._most = min(wanted, max(_MOST, _PER_CLASS * self._n_classes))
         self._ample = max(_AMPLE, _PER_CLASS * self._n_classes)
-        self._trials, self._stages = HeadStart(self._tried()), HeadStart(self._on_all_rows(problem))
+        self._trials, self._growth = HeadStart(self._tried()), self._on_all_rows(problem)
+        # Only so far on a guess, since a rival's search can use the spare core too.
+        self._begun = HeadStart(islice(self._growth, len(sizes(self._ample))))
 
     def offer(self, rival: float, progress: Progress) -> ShortOffer:
+        self._begun.stop()
+        stages = HeadStart(self._continued())
         if self._n_classes > _TELLING and math.isfinite(rival):  # no page holds such a model, and trying is slow
             self._trials.stop()
-            return ShortOffer(Candidate(Size(0), np.array([math.inf])), [], self._stages)
+            return ShortOffer(Candidate(Size(0), np.array([math.inf])), [], stages)
         tried: list[Candidate] = []
         for trial in self._trials:
             tried.append(trial)
@@ -69,7 +74,11 @@ class SizeSearch:
             if self._is_hopeless(tried, rival):
                 break
         choice = tried[-1] if self._given else choose_size(tried, self._folds, self._ample)
-        return ShortOffer(choice, tried, self._stages)
+        return ShortOffer(choice, tried, stages)
+
+    def _continued(self) -> Iterator[Stage]:
+        yield from self._begun
+        yield from self._growth
 
     def _on_all_rows(self, problem: Problem) -> Iterator[Stage]:
         yield from Growth(problem.rows, self._terms, problem.targets, problem.seed, problem.goal).stages(self._most)

@@ -116,7 +116,8 @@ class WideFamily(TableFamily):
     def explanation(self, wording: Wording, legend: Legend) -> Iterator[str]:
         shown = sorted(enumerate(legend.prototypes), key=lambda pair: -(pair[1].n_covered or 0))[: legend.top]
         which = "come first" if shown[0][1].n_covered is None else "cover the most training rows"
-        yield f"The {len(shown)} of {len(legend.prototypes)} landmarks that {which}."
+        if len(shown) < len(legend.prototypes):
+            yield f"The {len(shown)} of {len(legend.prototypes)} landmarks that {which}."
         yield f"A landmark adds its weight to {wording.score}, in so far as a row resembles it. It covers the rows"
         yield f"whose predicted {wording.side} it helps most. It is a learned point, and may lie beyond the data."
         yield ""

@@ -11,8 +11,9 @@ from goodsim.support.cores import each
 
 _BLOCK_ROWS, _VECTOR = 256, 16
 _WEIGHT_STEP = 0.3
-#: Each so many blocks give two more parts, which cores can share. Fewer are not worth handing over.
-_BLOCKS_FOR_TWO = 40
+#: Each so many blocks give two more parts, which cores can share. Fewer rows are halved only if rows × landmarks ×
+#: features is large, since a small part takes less time than handing it over.
+_BLOCKS_FOR_TWO, _WORTH_HALVING = 40, 2_000_000
 
 
 class Objective:
@@ -24,7 +25,8 @@ class Objective:
 
     def __init__(self, rows: Floats, targets: Floats, anchor: Bumps, unit: float, ridge: float) -> None:
         powers = _in_blocks(rows, lambda x: np.vstack([x, x * x, np.ones_like(x[:1])]))
-        count = max(1, 2 * (len(powers) // _BLOCKS_FOR_TWO))
+        is_halved = len(powers) > 1 and len(rows) * anchor.centres.size >= _WORTH_HALVING
+        count = max(1 + is_halved, 2 * (len(powers) // _BLOCKS_FOR_TWO))
         shares = np.array_split(_in_blocks(targets, lambda x: x), count)
         self._parts = list(zip(np.array_split(powers, count), shares, strict=True))
         self._centres, self._log_sharpness = anchor.centres, np.log(anchor.sharpness)

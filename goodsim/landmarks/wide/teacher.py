@@ -18,6 +18,7 @@ from goodsim.landmarks.wide.start import gaussians, squared_distances
 from goodsim.landmarks.wide.training import Trained, retrain, spread
 from goodsim.landmarks.wide.tuning import Trial
 from goodsim.support.arrays import Floats, Ints, row_blocks
+from goodsim.support.cores import each
 
 _SHARPNESSES, _RIDGE, _CONFIDENCES = (1.0, 3.0), 0.1, (3.0, 4.5, 7.0, 10.0, 15.0)
 _NEIGHBOURS, _SWAPPED = 10, 0.4
@@ -64,11 +65,14 @@ def _blend(members: list[_Member], held_out: Floats) -> Callable[[Floats], Float
 
 def _kernel_ridge(folds: Folds) -> _Member:
     rows, held_out, unit = folds.rows, folds.held_out, 1 / spread(folds.rows)
-    tried = []
-    for sharpness in _SHARPNESSES:
-        scores = np.vstack(
+
+    def held_out_scores(sharpness: float) -> Floats:
+        return np.vstack(
             [_ridge(rows[fit], folds.targets[fit], sharpness * unit)(rows[held]) for fit, held in folds.splits]
         )
+
+    tried = []
+    for sharpness, scores in zip(_SHARPNESSES, each(held_out_scores, _SHARPNESSES), strict=True):
         for confidence in _CONFIDENCES:
             found = softmax(confidence * scores, axis=1)
             tried.append((brier_losses(found, held_out).mean(), sharpness, confidence, found))
@@ -83,19 +87,19 @@ def _ridge(rows: Floats, targets: Floats, sharpness: float) -> Callable[[Floats]
     np.fill_diagonal(gram, 1 + np.maximum(_RIDGE / weights[:, 0], _RIDGE / 2))
     factor = cho_factor(gram.T, lower=True, overwrite_a=True, check_finite=False)
     duals = cho_solve(factor, targets / weights - mean, check_finite=False)
-    return lambda new: (
-        mean
-        + np.vstack(
-            [gaussians(new[block], rows, sharpness) @ duals for block in row_blocks(len(new), len(rows), 1 << 17)]
-        )
-    )
+
+    def predict(new: Floats) -> Floats:
+        blocks = row_blocks(len(new), len(rows), 1 << 17)
+        return mean + np.vstack(each(lambda block: gaussians(new[block], rows, sharpness) @ duals, blocks))
+
+    return predict
 
 
 def _made_up_rows(rows: Floats, rng: np.random.Generator) -> tuple[Floats, Ints]:
     """Copies of rows that take some features from a near neighbour, and the row that each copies."""
     n, k = len(rows), min(_NEIGHBOURS, len(rows) - 1)
     neighbours = np.vstack(
-        [squared_distances(rows[block], rows).argpartition(k, axis=1)[:, : k + 1].copy() for block in row_blocks(n, n)]
+        each(lambda part: squared_distances(rows[part], rows).argpartition(k)[:, : k + 1].copy(), row_blocks(n, n))
     )
     sources = rng.permutation(n)[np.arange(min(_MADE_UP, _MOST_COPIES * n)) % n]
     partners = np.sort(neighbours, axis=1)[sources, rng.integers(k + 1, size=len(sources))]

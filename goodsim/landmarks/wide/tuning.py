@@ -9,6 +9,7 @@ from goodsim.landmarks.search import MOST_LANDMARKS, Candidate, Folds, best_of, 
 from goodsim.landmarks.wide.bumps import Bumps
 from goodsim.landmarks.wide.training import Settings, path
 from goodsim.support.arrays import Floats
+from goodsim.support.cores import each
 
 _PATIENCE, _HORIZON = 2, 3
 _CLEARLY_WORSE, _CLEARLY_BETTER = 1.03, 0.99
@@ -44,7 +45,8 @@ def _try_pulls(folds: Folds, settings: Settings, rival: float, seed: int, progre
     ]
     held_rows, held_targets = [folds.rows[held] for _, held in folds.splits], folds.held_out
     trials: list[Trial] = []
-    for stage in zip(*paths, strict=True):
+    for _ in goal.pulls:
+        stage = each(next, paths)
         models = [trained.bumps for _, trained in stage]
         found = goal.shares(np.vstack([model.scores(rows) for model, rows in zip(models, held_rows, strict=True)]))
         trials.append(Trial(replace(settings, pull=stage[0][0]), brier_losses(found, held_targets), models, found))
