@@ -31,6 +31,7 @@ _HOMES = {
     "LandmarkRegressor": "landmarks.regressor",
     "LandmarkRegressorCV": "landmarks.regressor",
     "LiaoNoble": "classifiers.liao_noble",
+    "Matcher": "classifiers.matcher",
     "NeighborsClassifier": "classifiers.neighbors",
     "SparseLinearClassifier": "classifiers.sparse_linear",
     "SparseLinearRegressor": "regressors.sparse_linear",

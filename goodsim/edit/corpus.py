@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Sequence
+from copy import copy
 from itertools import chain
 from typing import Any, TypeAlias
 
@@ -37,19 +38,30 @@ class Corpus:
                     f"Item {index}: trees and other items are mixed. Read every tree with goodsim.parse_tree."
                 )
         sequences = [_as_sequence(item, index, longest) for index, item in enumerate(items)]
-        flat = list(chain.from_iterable(sequences))
-        self.alphabet = [*known, *sorted(set(flat) - set(known), key=lambda symbol: (isinstance(symbol, str), symbol))]
+        new = set(chain.from_iterable(sequences)) - set(known)
+        self.alphabet = [*known, *sorted(new, key=lambda symbol: (isinstance(symbol, str), symbol))]
         self.width = len(self.alphabet) + 1
         numbers = {symbol: number for number, symbol in enumerate(self.alphabet, 1)}
-        self.symbols = np.fromiter(map(numbers.__getitem__, flat), np.uint32, len(flat))
         self.lengths = np.fromiter(map(len, sequences), np.int64, len(sequences))
-        self.starts = np.concatenate([[0], np.cumsum(self.lengths)])
-        self._leftmost, self._is_keyroot = np.zeros(0, np.uint32), np.zeros(len(flat), bool)
+        self.starts, self._longest = np.concatenate([[0], np.cumsum(self.lengths)]), int(self.lengths.max())
+        self.symbols = np.fromiter(map(numbers.__getitem__, chain.from_iterable(sequences)), np.uint32, self.starts[-1])
+        self._leftmost, self._is_keyroot = np.zeros(0, np.uint32), np.zeros(len(self.symbols), bool)
         if self.holds_trees:
             self._index_trees(items)
 
     def __len__(self) -> int:
         return len(self.lengths)
+
+    def followed_by(self, items: Iterable[Any]) -> "Corpus":
+        """These items and then further ones, of which only the latter are encoded anew."""
+        both = copy(more := Corpus(items, self.alphabet))
+        if more.holds_trees != self.holds_trees:
+            raise InputError("Trees and other items are mixed. Read every tree with goodsim.parse_tree.")
+        for name in ("symbols", "lengths", "_leftmost", "_is_keyroot"):
+            setattr(both, name, np.concatenate([getattr(self, name), getattr(more, name)]))
+        both.starts = np.append(self.starts, self.starts[-1] + more.starts[1:])
+        both._longest = max(self._longest, more._longest)
+        return both
 
     @property
     def content(self) -> tuple[Any, ...]:
@@ -83,7 +95,7 @@ class Corpus:
         if self.holds_trees:
             self._align_trees(first, second, unit_costs(self.width), starts[1:], operations)
         else:
-            aligner = align_short if self.lengths.max() <= SHORT else align
+            aligner = align_short if self._longest <= SHORT else align
             aligner(self.symbols, self.starts, first, second, self.width, starts[1:], operations)
         return Scripts(starts, operations[: starts[-1]], self.width)
 
@@ -91,15 +103,14 @@ class Corpus:
         """The mean of all the shortest scripts of each pair of sequences."""
         if self.holds_trees:
             raise InputError('The items are trees, and scripts="all" reads sequences. Use scripts="one".')
-        longest = int(self.lengths.max())
         entries = np.minimum(self.width**2, 2 * (self.lengths[first] + self.lengths[second])).sum()
-        needed = 20 * longest**2 + 8 * self.width**2 + 24 * int(entries)
+        needed = 20 * self._longest**2 + 8 * self.width**2 + 24 * int(entries)
         require_memory(needed, f"Averaging the scripts of {len(first)} pairs", 'Use scripts="one".')
         starts, operations, shares = align_averaged(self.symbols, self.starts, first, second, self.width)
         return Scripts(starts, operations, self.width, shares)
 
     def _align_trees(self, first: Ints, second: Ints, costs: Floats, ends: Ints, operations: Ints) -> Floats:
-        require_memory(16 * int(self.lengths.max()) ** 2, "Aligning the largest trees", "Prune them.")
+        require_memory(16 * self._longest**2, "Aligning the largest trees", "Prune them.")
         distances, shape = np.empty(len(first)), (self._leftmost, self._is_keyroot)
         align_trees(self.symbols, *shape, self.starts, first, second, costs, distances, ends, operations)
         return distances

@@ -21,6 +21,8 @@ class Scripts:
     operations: Ints
     width: int
     shares: Floats | None = None
+    #: With several matrices of costs, an operation's number counts on through them.
+    n_layers: int = 1
 
     def prices(self, costs: Floats) -> Floats:
         """e_C of each script."""
@@ -28,7 +30,7 @@ class Scripts:
 
     def counts(self) -> sparse.csr_array:
         """A row for each script: its count matrix #(x, x′), flattened."""
-        return tally(self.starts, self.operations, self.shares, self.width**2)
+        return tally(self.starts, self.operations, self.shares, self.n_layers * self.width**2)
 
 
 @scalar_kernel

@@ -7,9 +7,10 @@ import numpy as np
 from scipy.spatial.distance import pdist
 from sklearn.utils import check_random_state
 
+from goodsim.similarities.constraints import Constraints
 from goodsim.similarities.mahalanobis import MahalanobisSimilarity
 from goodsim.solvers.itml import solve_itml
-from goodsim.support.arrays import Floats, Ints
+from goodsim.support.arrays import Bools, Floats, Ints
 from goodsim.support.errors import InputError
 from goodsim.support.memory import memory_limit, require_memory
 from goodsim.support.reuse import remembered
@@ -85,9 +86,22 @@ class ITML(MahalanobisSimilarity):
         seed = int(check_random_state(self.random_state).randint(2**31))
         key = ("itml", X, codes, seed, self.n_pairs, repr(self.bounds))
         constraints = remembered(key, lambda: self._draw(X, np.random.default_rng(seed)))
+        first, second = constraints.pairs.T
+        return self._solve(X, constraints, codes[first] == codes[second])
+
+    def fit_constraints(self, known: Constraints) -> Self:
+        """Learn from given pairs, or from those in triplets. `Matcher` calls this."""
+        self._check_parameters()
+        X = self._check(known.items, fitting=True)
+        self._require_room_for_metric(X.shape[1])
+        pairs, same = known.as_pairs(self._euclidean(X), 1)
+        rng = np.random.default_rng(check_random_state(self.random_state).randint(2**31))
+        differ = pairs[:, 0] != pairs[:, 1]
+        return self._solve(X, _Constraints(pairs[differ], self._bounds(X, rng)), same[differ])
+
+    def _solve(self, X: Floats, constraints: _Constraints, same: Bools) -> Self:
         self.pairs_, self.bounds_ = constraints.pairs, constraints.bounds
         first, second = self.pairs_.T
-        same = codes[first] == codes[second]
         solution = solve_itml(
             X[first] - X[second], np.where(same, 1.0, -1.0), np.where(same, *self.bounds_), float(self.slack),
             self.tol, self.max_iter, constraints.last_components,
@@ -100,12 +114,14 @@ class ITML(MahalanobisSimilarity):
         first = rng.integers(len(X), size=self.n_pairs or len(X))
         second = (first + rng.integers(1, len(X), size=len(first))) % len(X)
         # No metric can part equal rows.
-        pairs = np.column_stack([first, second])[(X[first] != X[second]).any(axis=1)]
+        return _Constraints(np.column_stack([first, second])[(X[first] != X[second]).any(axis=1)], self._bounds(X, rng))
+
+    def _bounds(self, X: Floats, rng: np.random.Generator) -> tuple[float, float]:
         if self.bounds is not None:
-            return _Constraints(pairs, (float(self.bounds[0]), float(self.bounds[1])))
+            return float(self.bounds[0]), float(self.bounds[1])
         distances = pdist(X[rng.permutation(len(X))[:_ROWS_FOR_PERCENTILES]], "sqeuclidean")
         near, far = np.percentile(distances[distances > 0], [5, 95]) if distances.any() else (1.0, 1.0)
-        return _Constraints(pairs, (float(near), float(far)))
+        return float(near), float(far)
 
     def _check_parameters(self) -> None:
         require_positive(self, "slack", self.slack)

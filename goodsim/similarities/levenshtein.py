@@ -5,12 +5,13 @@ from typing import Any, Self
 import numpy as np
 
 from goodsim.edit.corpus import Corpus
-from goodsim.similarities.base import EditSimilarity
+from goodsim.edit.costs import unit_costs
+from goodsim.similarities.distance import EditDistance, Measure
 from goodsim.support.arrays import Floats, row_blocks
 from goodsim.support.validation import as_items
 
 
-class Levenshtein(EditSimilarity):
+class Levenshtein(EditDistance):
     """K = 1 − 2d/max d, clipped to [−1, 1], where d counts the fewest insertions, deletions and substitutions.
 
     X holds strings, token lists or trees.
@@ -32,9 +33,10 @@ class Levenshtein(EditSimilarity):
     """
 
     unit_range = True
+    _learnt = "max_distance_"
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        corpus = Corpus(as_items(self, X))
+        corpus = Corpus(as_items(self, X, fitting=True))
         by_length = np.argsort(-corpus.lengths, kind="stable")
         self.max_distance_ = 1
         for place, row in enumerate(by_length):
@@ -45,11 +47,13 @@ class Levenshtein(EditSimilarity):
         return self
 
     def pairwise(self, X: Any, landmarks: Any) -> Floats:
-        self._require_fitted("max_distance_")
-        rows, columns = as_items(self, X), as_items(self, landmarks)
-        corpus = Corpus([*rows, *columns])
-        similarities = np.empty((len(rows), len(columns)))
-        for block in row_blocks(*similarities.shape):
-            distances = corpus.distance_table(np.arange(block.start, block.stop), np.arange(len(rows), len(corpus)))
-            similarities[block] = np.maximum(1 - 2 * distances / self.max_distance_, -1)
-        return similarities
+        found = self.distances(X, landmarks)
+        for block in row_blocks(*found.shape):
+            found[block] = np.maximum(1 - 2 * found[block] / self.max_distance_, -1)
+        return found
+
+    def measure_on(self, corpus: Corpus) -> Measure:
+        return lambda first, second: corpus.distances(first, second).astype(float)
+
+    def least_costs(self, width: int) -> Floats:
+        return unit_costs(width)[None]

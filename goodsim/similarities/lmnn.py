@@ -5,14 +5,16 @@ from typing import Any, Self
 import numpy as np
 from sklearn.neighbors import NearestNeighbors
 
+from goodsim.similarities.constraints import Constraints
 from goodsim.similarities.mahalanobis import MahalanobisSimilarity
 from goodsim.solvers.impostors import nearest_others
-from goodsim.solvers.lmnn import solve_lmnn
+from goodsim.solvers.lmnn import solve_lmnn, solve_lmnn_triplets
 from goodsim.support.arrays import Floats, Ints
 from goodsim.support.errors import InputError
 from goodsim.support.validation import encode_labels, require_positive
 
 _MOST_FEATURES_FOR_TREE = 32
+_N_RIVALS = 30
 
 
 class LMNN(MahalanobisSimilarity):
@@ -57,6 +59,16 @@ class LMNN(MahalanobisSimilarity):
         self._require_room_for_metric(X.shape[1])
         self.targets_ = _target_neighbors(X, codes, self.n_neighbors)
         solution = solve_lmnn(X, codes, self.targets_, self.push, self.tol, self.max_iter)
+        self._finish(X, solution.components, solution.convergence)
+        return self
+
+    def fit_constraints(self, known: Constraints) -> Self:
+        """Learn from triplets, or from each match and the non-matches of its query. `Matcher` calls this."""
+        self._check_parameters()
+        X = self._check(known.items, fitting=True)
+        self._require_room_for_metric(X.shape[1])
+        triplets = known.as_triplets(self._euclidean(X), _N_RIVALS)
+        solution = solve_lmnn_triplets(X, triplets, self.push, self.tol, self.max_iter)
         self._finish(X, solution.components, solution.convergence)
         return self
 

@@ -4,8 +4,10 @@ from typing import Any
 
 import numpy as np
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.preprocessing import FunctionTransformer
 
 from goodsim.similarities.base import FactoredSimilarity
+from goodsim.similarities.embedded import Embedded
 from goodsim.solvers.result import Convergence, warn_if_unconverged
 from goodsim.support.arrays import Floats, row_blocks, squared_row_norms
 from goodsim.support.memory import memory_limit, require_memory
@@ -42,6 +44,10 @@ class MahalanobisSimilarity(ClassNamePrefixFeaturesOutMixin, TransformerMixin, F
             f"{type(self).__name__} on {n_features} features",
             f"Reduce them first: PCA(n_components={fitting}) would fit. SLLC needs no such matrix.",
         )
+
+    def _euclidean(self, X: Floats) -> Embedded:
+        """What finds the nearest non-matches."""
+        return Embedded(FunctionTransformer()).fit(X)
 
     def _place(self, X: Any) -> Floats:
         # Centred first, so that expanding the square loses no digits.

@@ -5,6 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
+from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils import check_array
 from sklearn.utils.metaestimators import available_if
 
@@ -24,7 +25,7 @@ from goodsim.support.validation import encode_labels, require_choice, require_po
 REGULARIZERS = ("frobenius", "l21", "l1")
 
 
-class SLLC(FactoredSimilarity):
+class SLLC(ClassNamePrefixFeaturesOutMixin, TransformerMixin, FactoredSimilarity):
     """K(x, x′) = xᵀ A x′, where A minimises  mean_i [1 − y_i x_iᵀ A μ / γ]_+ + β‖A‖²_F.
 
     μ is the mean of y·x over the reasonable points. With more than two classes, A is the sum of the matrices
@@ -172,6 +173,14 @@ class SLLC(FactoredSimilarity):
         self._require_fitted("left_")
         sizes = np.abs(self.left_).max(axis=0)
         return np.flatnonzero(sizes > (1e-6 * sizes.max() if self.solver == "cvxpy" else 0))
+
+    def transform(self, X: Any) -> Floats:
+        """All that K sees of its first argument: one coordinate for two classes, and else one for each class."""
+        return self._check(X) @ self.left_.T
+
+    @property
+    def _n_features_out(self) -> int:
+        return len(self.left_)
 
     def factors(self, X: Any, landmarks: Any) -> tuple[Floats, Floats]:
         left = self._check(X) @ self.left_.T

@@ -9,7 +9,8 @@ from goodsim.edit.corpus import Corpus
 from goodsim.edit.costs import require_room_for_costs, widened
 from goodsim.edit.pairing import PAIRINGS, choose_pairs
 from goodsim.edit.transducer import expected_counts, log_probabilities
-from goodsim.similarities.distance import DistanceSimilarity
+from goodsim.similarities.constraints import Constraints
+from goodsim.similarities.distance import DistanceSimilarity, Measure, priced
 from goodsim.solvers.result import Convergence, warn_if_unconverged
 from goodsim.support.arrays import Floats, Ints
 from goodsim.support.errors import InputError
@@ -71,7 +72,7 @@ class StochasticEdit(DistanceSimilarity):
 
     def fit(self, X: Any, y: Any) -> Self:
         self._check_parameters()
-        items = as_items(self, X)
+        items = as_items(self, X, fitting=True)
         corpus = _checked(Corpus(items))
         self.classes_, codes = encode_labels(self, y, len(corpus))
         seed = int(check_random_state(self.random_state).randint(2**31))
@@ -79,12 +80,21 @@ class StochasticEdit(DistanceSimilarity):
         same = codes[first] == codes[second]
         if not same.any():
             raise InputError("StochasticEdit: no class has two strings, so there is no pair to learn from. Add some.")
-        self.pairs_ = np.column_stack([first, second])[same]
+        return self._learn(items, corpus, np.column_stack([first, second])[same])
+
+    def fit_constraints(self, known: Constraints) -> Self:
+        """Learn from the matches alone. `Matcher` calls this."""
+        self._check_parameters()
+        used, pairs = np.unique(known.matches, return_inverse=True)
+        return self._learn(known.items[used], _checked(Corpus(known.items[used])), pairs.reshape(-1, 2))
+
+    def _learn(self, items: np.ndarray, corpus: Corpus, pairs: Ints) -> Self:
+        self.pairs_, (first, second) = pairs, np.ascontiguousarray(pairs.T)
         self.log_likelihoods_: list[float] = []
         # Start from a transducer that tends to copy.
         logs, settled = _most_likely(np.ones((corpus.width,) * 2) + corpus.width * np.eye(corpus.width)), False
         while not settled and len(self.log_likelihoods_) < self.max_iter:
-            counts, likelihood = expected_counts(corpus.symbols, corpus.starts, first[same], second[same], logs)
+            counts, likelihood = expected_counts(corpus.symbols, corpus.starts, first, second, logs)
             likelihood += self.smoothing * logs.sum() if self.smoothing else 0.0
             likelihood = min(likelihood, 0.0)  # pairs of equal strings can become certain, and then round above 0
             enough = max(-self.tol * likelihood, _NO_GAIN)
@@ -97,10 +107,16 @@ class StochasticEdit(DistanceSimilarity):
         self._fit_scale(items)
         return self
 
-    def _measure(self, corpus: Corpus, first: Ints, second: Ints) -> Floats:
+    def measure_on(self, corpus: Corpus) -> Measure:
+        logs = widened(self._logs(), _checked(corpus).width)
+        return lambda first, second: -log_probabilities(corpus.symbols, corpus.starts, first, second, logs)
+
+    def priced_edits(self) -> list[tuple[float, str]]:
+        return priced(-self._logs(), self.alphabet_)
+
+    def _logs(self) -> Floats:
         with np.errstate(divide="ignore"):
-            logs = widened(np.log(self.probabilities_), _checked(corpus).width)
-        return -log_probabilities(corpus.symbols, corpus.starts, first, second, logs)
+            return np.log(self.probabilities_)
 
     def _check_parameters(self) -> None:
         for name in ("n_partners", "tol", "max_iter"):

@@ -1,6 +1,7 @@
 """The true edit distance under a given cost matrix."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -8,8 +9,8 @@ from numpy.typing import ArrayLike
 
 from goodsim.edit.corpus import Corpus, Symbol, normalised
 from goodsim.edit.costs import widened
-from goodsim.similarities.distance import DistanceSimilarity, ShowsEditCosts
-from goodsim.support.arrays import Floats, Ints
+from goodsim.similarities.distance import DistanceSimilarity, Measure, ShowsEditCosts
+from goodsim.support.arrays import Floats
 from goodsim.support.errors import InputError
 from goodsim.support.validation import as_items
 
@@ -49,11 +50,14 @@ class WeightedEdit(ShowsEditCosts, DistanceSimilarity):
     def fit(self, X: Any, y: Any = None) -> Self:
         self._check_parameters()
         self.costs_, self.alphabet_ = np.array(self.costs, dtype=float), list(map(normalised, self.alphabet))
-        self._fit_scale(as_items(self, X))
+        self._fit_scale(as_items(self, X, fitting=True))
         return self
 
-    def _measure(self, corpus: Corpus, first: Ints, second: Ints) -> Floats:
-        return corpus.weighted_distances(first, second, widened(self.costs_, corpus.width))
+    def measure_on(self, corpus: Corpus) -> Measure:
+        return partial(corpus.weighted_distances, costs=widened(self.costs_, corpus.width))
+
+    def least_costs(self, width: int) -> Floats:
+        return widened(self.costs_, width)[None]
 
     def _check_parameters(self) -> None:
         costs, width = np.asarray(self.costs, dtype=float), len(self.alphabet) + 1

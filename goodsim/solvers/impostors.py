@@ -115,3 +115,19 @@ def hinge_terms(
             if slopes[row, slot]:
                 _attract(forces, carrier, row, targets[row, slot], slopes[row, slot])
     return linear - 0.5 * width * squares, exact, exact - linear, slopes.sum(), forces
+
+
+@kernel
+def triplet_terms(
+    mapped: Floats, carrier: Floats, triplets: Ints, width: float
+) -> tuple[float, float, float, float, Floats]:
+    """What `hinge_terms` gives, over a list of triplets."""
+    forces, exact, linear, squares, total = np.zeros(carrier.shape), 0.0, 0.0, 0.0, 0.0
+    for row, near, far in triplets:
+        violation = 1 + _distance(mapped, row, near) - _distance(mapped, row, far)
+        if violation > 0:
+            slope = min(violation / width, 1.0)
+            exact, linear, squares, total = exact + violation, linear + slope * violation, squares + slope**2, total + slope
+            _attract(forces, carrier, row, near, slope)
+            _attract(forces, carrier, row, far, -slope)
+    return linear - 0.5 * width * squares, exact, exact - linear, total, forces

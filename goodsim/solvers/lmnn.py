@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import OptimizeResult, minimize
 
-from goodsim.solvers.impostors import find_near_pairs, hinge_terms
+from goodsim.solvers.impostors import find_near_pairs, hinge_terms, triplet_terms
 from goodsim.solvers.result import Convergence, relative_gap
 from goodsim.support.arrays import Floats, Ints, squared_row_norms
 
@@ -43,10 +43,24 @@ def solve_lmnn(
     position = np.argsort(order)
     targets = np.where(targets[order] >= 0, position[targets[order]], -1)
     centred = X[order] - X.mean(axis=0)
-    whitening = _whitening(centred, targets)
-    if not whitening.size or (targets < 0).all():
-        return LmnnSolution(np.eye(X.shape[1]), Convergence(0.0, 0.0, True, 0))
-    loss = _Loss(centred @ whitening.T, classes[order], targets, push)
+    rows, slots = np.nonzero(targets >= 0)
+    pulled = np.column_stack([rows, targets[rows, slots]])
+    return _solve(centred, pulled, lambda X: _ClassLoss(X, pulled, push, classes[order], targets), tol, max_steps)
+
+
+def solve_lmnn_triplets(X: Floats, triplets: Ints, push: float, tol: float, max_steps: int) -> LmnnSolution:
+    """The same problem, with its triplets (i, j, l) given. Each distinct (i, j) is pulled once."""
+    pulled = np.unique(triplets[:, :2], axis=0)
+    return _solve(X - X.mean(axis=0), pulled, lambda X: _TripletLoss(X, pulled, push, triplets), tol, max_steps)
+
+
+def _solve(
+    centred: Floats, pulled: Ints, loss_on: "Callable[[Floats], _Loss]", tol: float, max_steps: int
+) -> LmnnSolution:
+    whitening = _whitening(centred, pulled)
+    if not whitening.size or not len(pulled):
+        return LmnnSolution(np.eye(centred.shape[1]), Convergence(0.0, 0.0, True, 0))
+    loss = loss_on(centred @ whitening.T)
     components = np.eye(len(whitening)) * np.sqrt(2 / len(whitening))
     steps, budget, converged, lower = 0, 5, False, 0.0
     loss.watch(components, components)
@@ -55,7 +69,7 @@ def solve_lmnn(
         while not settled and steps < max_steps and loss.exact > _NO_LOSS:
             # Short runs at first: the watched pairs go stale while L moves fast.
             limit = min(max_steps - steps, budget)
-            enough = max(tol, _SETTLED_SHARE * push * loss.blur / loss.exact)
+            enough = max(tol, _SETTLED_SHARE * loss.push * loss.blur / loss.exact)
             reached, taken, settled = minimise(loss, components, enough, limit, _NO_LOSS / 1000)
             steps, budget = steps + taken, min(2 * budget, 100)
             components, missed = loss.watch(reached, components)
@@ -64,7 +78,7 @@ def solve_lmnn(
                 components, settled = revived, False
         lower = max(lower, loss.lower_bound())
         converged = loss.exact <= _NO_LOSS or (
-            settled and enough <= tol and push * loss.blur <= tol * loss.exact + _NO_LOSS
+            settled and enough <= tol and loss.push * loss.blur <= tol * loss.exact + _NO_LOSS
         )
         if converged or steps >= max_steps:
             break
@@ -92,17 +106,12 @@ def _revive(loss: "_Loss", components: Floats, tol: float) -> Floats | None:
     return best
 
 
-def _target_differences(X: Floats, targets: Ints) -> Floats:
-    rows, slots = np.nonzero(targets >= 0)
-    return X[rows] - X[targets[rows, slots]]
-
-
-def _whitening(centred: Floats, targets: Ints) -> Floats:
+def _whitening(centred: Floats, pulled: Ints) -> Floats:
     """A basis of the data's span in which target differences are about isotropic. The optimum ignores the basis."""
     spread = centred.std(axis=0)
     unit = np.divide(1, spread, out=np.zeros_like(spread), where=spread > 1e-14 * np.abs(centred).max(axis=0))
     scaled = centred * unit
-    differences = _target_differences(scaled, targets)
+    differences = scaled[pulled[:, 0]] - scaled[pulled[:, 1]]
     scatter = differences.T @ differences / max(1, len(differences)) + 1e-3 * scaled.T @ scaled / len(scaled)
     spectrum, axes = np.linalg.eigh(scatter)
     kept = spectrum > 1e-12 * spectrum[-1]
@@ -110,15 +119,14 @@ def _whitening(centred: Floats, targets: Ints) -> Floats:
 
 
 class _Loss:
-    """The smoothed loss and its gradient in L. Rows are sorted by class."""
+    """The smoothed loss and its gradient in L."""
 
-    def __init__(self, X: Floats, classes: Ints, targets: Ints, push: float) -> None:
-        self.X, self.targets, self.push = X, targets, push
-        self.class_ends = np.searchsorted(classes, classes, side="right")
+    def __init__(self, X: Floats, pulled: Ints, push: float) -> None:
+        self.X, self.push = X, push
         self.width, self.exact = _WIDTHS[0], np.inf
         self.pairs: Ints = np.zeros((0, 2), np.int32)
         self._last_question: tuple[float, Ints, Floats] = (0.0, self.pairs, np.zeros(0))
-        differences = _target_differences(X, targets)
+        differences = X[pulled[:, 0]] - X[pulled[:, 1]]
         self.pull = (1 - push) * differences.T @ differences
 
     def __call__(self, components: Floats) -> tuple[float, Floats]:
@@ -130,13 +138,53 @@ class _Loss:
 
     def _evaluate(self, components: Floats) -> tuple[float, Floats]:
         self.mapped = self.X @ components.T
-        smooth, exact, self.blur, self.weight, forces = hinge_terms(
-            self.mapped, self.mapped, self.targets, self.pairs, self.width
-        )
+        smooth, exact, self.blur, self.weight, forces = self._hinges(self.mapped)
         pulled = components @ self.pull
         pull = max(0.0, float(np.vdot(pulled, components)))  # a sum of squares, but for rounding
         self.exact = pull + self.push * exact
         return pull + self.push * smooth, 2 * (pulled + self.push * forces.T @ self.X)
+
+    def _hinges(self, carrier: Floats) -> tuple[float, float, float, float, Floats]:
+        """As `hinge_terms`, at the last point evaluated."""
+        raise NotImplementedError
+
+    def watch(self, components: Floats, last: Floats) -> tuple[Floats, float]:
+        """The point to go on from, and the loss that was being missed. None is, if all triplets are visited."""
+        self(components)
+        return components, 0.0
+
+    def push_gradient(self) -> Floats:
+        """The gradient in M of the push term, at the last point evaluated."""
+        return self.push * self._hinges(self.X)[-1].T @ self.X
+
+    def lower_bound(self) -> float:
+        """The slopes of the smoothed hinges, shrunk until they are feasible for the dual semidefinite program."""
+        spectrum, axes = np.linalg.eigh(self.pull)
+        if spectrum[0] <= 1e-12 * spectrum[-1]:
+            return 0.0
+        root = axes / np.sqrt(spectrum)
+        least = np.linalg.eigvalsh(root.T @ self.push_gradient() @ root)[0]
+        return self.push * self.weight / max(1.0, -least)
+
+
+class _TripletLoss(_Loss):
+    def __init__(self, X: Floats, pulled: Ints, push: float, triplets: Ints) -> None:
+        super().__init__(X, pulled, push)
+        self.triplets = np.ascontiguousarray(triplets)
+
+    def _hinges(self, carrier: Floats) -> tuple[float, float, float, float, Floats]:
+        return triplet_terms(self.mapped, carrier, self.triplets, self.width)
+
+
+class _ClassLoss(_Loss):
+    """Over all rows of other classes, of which only the near ones are visited. Rows are sorted by class."""
+
+    def __init__(self, X: Floats, pulled: Ints, push: float, classes: Ints, targets: Ints) -> None:
+        super().__init__(X, pulled, push)
+        self.targets, self.class_ends = targets, np.searchsorted(classes, classes, side="right")
+
+    def _hinges(self, carrier: Floats) -> tuple[float, float, float, float, Floats]:
+        return hinge_terms(self.mapped, carrier, self.targets, self.pairs, self.width)
 
     def watch(self, components: Floats, last: Floats) -> tuple[Floats, float]:
         """Renew the watched pairs from all pairs. Returns the point, and the loss that the old pairs were missing.
@@ -160,19 +208,6 @@ class _Loss:
         before, self.pairs = self.exact, pairs
         self(components)
         return components, self.exact - before
-
-    def push_gradient(self) -> Floats:
-        """The gradient in M of the push term, at the last point evaluated."""
-        return self.push * hinge_terms(self.mapped, self.X, self.targets, self.pairs, self.width)[-1].T @ self.X
-
-    def lower_bound(self) -> float:
-        """The slopes of the smoothed hinges, shrunk until they are feasible for the dual semidefinite program."""
-        spectrum, axes = np.linalg.eigh(self.pull)
-        if spectrum[0] <= 1e-12 * spectrum[-1]:
-            return 0.0
-        root = axes / np.sqrt(spectrum)
-        least = np.linalg.eigvalsh(root.T @ self.push_gradient() @ root)[0]
-        return self.push * self.weight / max(1.0, -least)
 
 
 def minimise(

@@ -12,6 +12,9 @@ from sklearn.utils.validation import column_or_1d, validate_data
 from goodsim.support.arrays import Floats, Ints, Matrix
 from goodsim.support.errors import InputError
 
+_ROWS = (list, tuple, np.ndarray)
+_FOR_PAIRS = "To learn from pairs or triplets, use goodsim.Matcher(similarity)."
+
 
 def encode_labels(owner: Any, y: Any, n_rows: int) -> tuple[np.ndarray, Ints]:
     """The sorted classes, and each row's index among them. `owner` is an estimator, or a function's name."""
@@ -60,7 +63,14 @@ def check_vectors(owner: Any, X: Any, *, reset: bool, sparse: bool = False) -> M
             owner.n_features_in_ = X.shape[1]
         if X.shape[1] == owner.n_features_in_:
             return X
+    if _holds_pairs_of_rows(X):
+        raise InputError(f"{type(owner).__name__}: each row of X holds several vectors. {_FOR_PAIRS}")
     return validate_data(owner, X, reset=reset, dtype=np.float64, order="C", accept_sparse="csr" if sparse else False)
+
+
+def _holds_pairs_of_rows(X: Any) -> bool:
+    first = X[0] if isinstance(X, _ROWS) and getattr(X, "ndim", 1) and len(X) else None
+    return isinstance(first, _ROWS) and len(first) in (2, 3) and all(isinstance(cell, _ROWS) for cell in first)
 
 
 def as_pandas(X: Any) -> Any:
@@ -73,7 +83,7 @@ def as_pandas(X: Any) -> Any:
     return nw.from_native(X, allow_series=True).to_pandas()
 
 
-def as_items(owner: Any, X: Any) -> np.ndarray:
+def as_items(owner: Any, X: Any, *, fitting: bool = False) -> np.ndarray:
     """Strings, token lists or trees as a one-dimensional array of objects. A table of one column counts as one."""
     name = type(owner).__name__
     if isinstance(X, str | bytes) or not isinstance(X, Iterable):
@@ -82,11 +92,24 @@ def as_items(owner: Any, X: Any) -> np.ndarray:
     if getattr(X, "ndim", 1) == 2 and X.shape[1] == 1:
         X = np.asarray(X, dtype=object)[:, 0]
     elif hasattr(X, "columns"):
-        raise InputError(f"{name}: X has {len(X.columns)} columns. Pass the one that holds the strings.")
+        raise InputError(f"{name}: X has {len(X.columns)} columns. Pass the one that holds the strings. {_FOR_PAIRS}")
     items = np.fromiter(X, dtype=object)
     if not len(items):
         raise InputError(f"{name}: X is empty. Give at least one item.")
+    if fitting and _are_pairs(items):
+        raise InputError(f"{name}: each row of X holds whole items. {_FOR_PAIRS} If they are tokens, number them.")
     return items
+
+
+def _are_pairs(rows: np.ndarray) -> bool:
+    """Whether all rows are pairs or triplets of items. Lists of tokens vary in length, or have few and short tokens."""
+    size = len(rows[0]) if isinstance(rows[0], _ROWS) else 0
+    if size not in (2, 3) or len(rows) < 2 or not all(isinstance(row, _ROWS) and len(row) == size for row in rows):
+        return False
+    cells = [cell for row in rows for cell in row]
+    if not all(isinstance(cell, str) for cell in cells):
+        return not any(np.isscalar(cell) for cell in cells)
+    return bool(np.median(list(map(len, cells))) > 1 and (size == 2 or len(set(cells)) > len(rows)))
 
 
 def require_probabilities(**values: float) -> None:

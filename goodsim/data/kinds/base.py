@@ -80,7 +80,7 @@ class Kind:
 
     def check(self, owner: Any, X: Any, *, fitting: bool = False, sparse: bool = False) -> Any:
         """What the estimator `owner` was given, in this kind's one form. With `sparse`, it takes a sparse matrix."""
-        return as_items(owner, X)
+        return as_items(owner, X, fitting=fitting)
 
     def validate(self, X: Any, dataset: Dataset) -> np.ndarray:
         """What a data set's function returned, as an array with an entry for each example."""

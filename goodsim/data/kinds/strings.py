@@ -41,7 +41,7 @@ class Strings(Kind):
 
     def check(self, owner: Any, X: Any, *, fitting: bool = False, sparse: bool = False) -> Any:
         """`fit` notes in the owner's `spelling_` whether they are biological sequences. Older models have none."""
-        items = [_sequence(item, index) for index, item in enumerate(as_items(owner, X))]
+        items = [_sequence(item, index) for index, item in enumerate(as_items(owner, X, fitting=fitting))]
         if fitting:
             owner.spelling_ = spelling_of(items, match_case=True)
         return _respelled(items, **getattr(owner, "spelling_", {}))
