@@ -14,7 +14,7 @@ from goodsim.support.errors import InputError
 
 _MODEL_FILE = "best.model"
 _NOT_FOR_FIT = ("files", "out", "method", "returns", "skip", "splits", "cores", "time_limit", "folds", "stratify")
-_OF_THE_SPLIT = ("folds", "stratify", "groups", "order_by", "independent_rows")
+_OF_THE_SPLIT = ("folds", "stratify", "groups", "order_by", "independent_rows", "new_classes")
 _FOR_RARE = ["balanced_accuracy", "roc_auc"]
 _MOST_KEPT_ROWS = 50_000  # predictions.csv has a line for each test row, method and split
 
@@ -39,7 +39,7 @@ def compare(
     returns: options.Returns = None,
 ) -> None:
     """Run suitable methods and baselines on your data, and say which is best and how to fit it."""
-    from goodsim.cli.methods import class_weight_given, method_entries, methods_of, slowness_notices, with_class_weight
+    from goodsim.cli.methods import class_weight_given, method_entries, slowness_notices, with_class_weight
     from goodsim.cli.studies import EXPERIMENT, from_anywhere, write_comparison
     from goodsim.cli.workflow import run_with_bar
     from goodsim.data.formats.table import quoted
@@ -69,7 +69,7 @@ def compare(
         metrics = metrics or _FOR_RARE
     if metrics and is_tuned(metrics[0], data):  # the verdict asks this one whether any method beats chance
         metrics = list(dict.fromkeys([*metrics, "balanced_accuracy"]))
-    usual = methods_of(data.schema.kind, task.answers)
+    usual = task.methods_for(data.kind)
     names = [*usual.compared, *data.kind.also_compared(data.X), *(method or [])]
     for name in skip or []:
         if name not in names:
@@ -95,8 +95,8 @@ def compare(
         reference=reference,
         **{key: value for key, value in settings.items() if value},
     )
-    notify(slowness_notices(methods, data.schema.kind, len(data.y)))
-    print(f"Comparing {', '.join(methods)} on {len(data.y)} rows of {data.schema.kind}.", file=sys.stderr)
+    notify(slowness_notices(methods, data))
+    print(f"Comparing {', '.join(methods)} on {len(data.y)} rows of {data.kind.title}.", file=sys.stderr)
     summary = out / "results" / EXPERIMENT / "summary.md"
     outcome = run_with_bar(["--cores", str(cores or "all")], out, with_notices=False)
     # The jobs name their files from the study's folder.

@@ -17,7 +17,7 @@ def fit(
     out: Annotated[Path, typer.Option(help="The model file to write.")],
     method: Annotated[
         str | None,
-        typer.Option(help="A name, or file.py:Name. By default, landmarks."),
+        typer.Option(help="A name, or file.py:Name. By default, landmarks, or learned edit costs for matching."),
     ] = None,
     classifier: Annotated[
         str | None, typer.Option(help="Over a similarity (sllc, unless named): linear (sparse, on prototypes) or knn.")
@@ -42,7 +42,7 @@ def fit(
     ] = None,
 ) -> None:
     """Tune and save a model, and print its held-out score and certificate."""
-    from goodsim.cli.methods import class_weight_given, method_entries, methods_of, slowness_notices, with_class_weight
+    from goodsim.cli.methods import class_weight_given, method_entries, slowness_notices, with_class_weight
     from goodsim.models.explaining import contents, describe_quality
     from goodsim.models.fitting import fit_model
     from goodsim.models.storage import is_model_file, save_model
@@ -63,12 +63,12 @@ def fit(
     scores_for(task, metric or [], "--metric")
     data = options.read_data(options.dataset_entry(given, files))
     kind = data.schema.kind
-    name = method or getattr(methods_of(kind, task.answers), "similarity" if classifier else "default")
+    name = method or getattr(task.methods_for(data.kind), "similarity" if classifier else "default")
     (entry,) = options.with_returns(method_entries([name], kind, len(data.y), configfile), returns).values()
     entry = with_class_weight(entry, class_weight_given(class_weight, data))
     if class_weight and not entry.get("class_weight"):
         raise InputError(f'--class-weight: "{name}" takes none. Leave it out, or try --metric balanced_accuracy.')
-    notify(slowness_notices({name: entry}, kind, len(data.y)))
+    notify(slowness_notices({name: entry}, data))
     chosen = method_for(task, name, Method.model_validate(entry | ({"classifiers": classifier} if classifier else {})))
     if classifier and predictor_names(chosen) == [PLAIN]:
         notify([f'"{name}" is a {task.role} itself, so --classifier is not used.'])
@@ -83,6 +83,7 @@ def fit(
             seed=seed,
             picked_from=picked_from,
             independent_rows=given["independent_rows"],
+            new_classes=given["new_classes"],
             metrics=metric or (),
             threshold=threshold,
             on_progress=lambda fits: update(completed=fits),

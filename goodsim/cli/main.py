@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from goodsim import __version__
-from goodsim.cli import clustering, comparing, fitting, options, saved
+from goodsim.cli import clustering, comparing, fitting, options, saved, searching
 from goodsim.cli.console import progress_bar
 from goodsim.cli.steps import steps
 from goodsim.support.errors import InputError
@@ -23,7 +23,7 @@ app = typer.Typer(
 )
 app.add_typer(steps, name="step", hidden=True)
 Experiments = Annotated[list[str] | None, typer.Argument(help="Experiments, by name.", show_default=False)]
-for command in (comparing.compare, fitting.fit, saved.predict, saved.explain, clustering.cluster):
+for command in (comparing.compare, fitting.fit, saved.predict, saved.explain, searching.search, clustering.cluster):
     app.command()(command)
 
 

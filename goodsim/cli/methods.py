@@ -7,7 +7,7 @@ from typing import Any
 from goodsim.cli.configs import read_config
 from goodsim.data.examples import Examples
 from goodsim.data.formats.table import quoted
-from goodsim.data.kinds import Methods, kind_named
+from goodsim.data.kinds import kind_named
 from goodsim.data.tasks.classification import class_called
 from goodsim.planning.config import parse_config, suggestion
 from goodsim.planning.overlay import overlaid, shipped_config
@@ -16,13 +16,6 @@ from goodsim.protocol.method import Method
 from goodsim.support.errors import InputError
 
 _WEIGHT = re.compile(r"(.+)[=:]\s*(\d*\.?\d+(?:[eE][-+]?\d{1,2})?)")
-
-
-def methods_of(kind: str, answers: str) -> Methods:
-    """What to run on this kind of data, for a task that answers with "classes" or "numbers"."""
-    if methods := kind_named(kind).methods.get(answers):
-        return methods
-    raise InputError(f'{kind} names no methods that predict {answers}. Add "{answers}" to its `methods`.')
 
 
 def method_entries(names: list[str], kind: str, n_rows: int, configfile: Path | None = None) -> dict[str, Any]:
@@ -81,10 +74,11 @@ def with_class_weight(entry: dict[str, Any], weights: Any) -> dict[str, Any]:
     return entry | {"class_weight": weights} | rival
 
 
-def slowness_notices(entries: dict[str, Any], kind: str, n_rows: int) -> list[str]:
+def slowness_notices(entries: dict[str, Any], data: Examples) -> list[str]:
+    kind, n_rows = data.kind.name, len(data.y)
     edit = ("goodsim:GESL", "goodsim:Levenshtein", "goodsim:StochasticEdit")
     slow = [name for name, entry in entries.items() if entry.get("estimator") in edit]
-    if not slow or not (most := _most_landmarks(kind, n_rows)):
+    if not slow or data.task.searches or not (most := _most_landmarks(kind, n_rows)):
         return []
     return [
         f"{' and '.join(slow)} will take several minutes or more: each point of the grid compares the {n_rows} rows "

@@ -73,7 +73,7 @@ KIND = {
     "holds": (_Text, _column("FILE is a square matrix of these: distances or similarities.", "WHAT")),
 }
 LEARNING = {
-    "task": (_Text, _column("classification (the default), regression to predict numbers, or file.py:Name.", "TASK")),
+    "task": (_Text, _column("classification (the default), regression, matching, retrieval or file.py:Name.", "TASK")),
     "positive": (
         _Text,
         _column("The class that recall, f1 and such are about. By default 1, true, yes or the rarer.", "CLASS"),
@@ -87,6 +87,8 @@ LEARNING = {
         bool,
         typer.Option("--independent-rows", help="Equal rows are separate observations, and not copies."),
     ),
+    "new_classes": (bool, typer.Option("--new-classes", help="For retrieval: test on classes that training lacks.")),
+    "among": (Path | None, typer.Option(help="For matching: the list that you will search.", metavar="FILE")),
     "test_file": (
         list[Path] | None,
         typer.Option(help="Test on this file, and train on all of FILE. With a file for each class, repeat it."),
@@ -125,7 +127,7 @@ def task_given(given: Mapping[str, Any]) -> "Task":
     from goodsim.data.tasks import task_named
 
     if ":" not in (name := given.get("task") or DEFAULT_TASK) and name not in TASKS.shipped:
-        raise InputError(f'--task: "{name}" is unknown. Give {" or ".join(TASKS.shipped)}, or file.py:Name.')
+        raise InputError(f'--task: "{name}" is unknown. Give {", ".join(TASKS.shipped)} or file.py:Name.')
     return task_named(name)
 
 
@@ -153,12 +155,11 @@ def dataset_entry(given: Mapping[str, Any], files: list[Path]) -> dict[str, Any]
             entry,
             [Path(one) for one in test_files] if isinstance(test_files, list | tuple) else [Path(test_files)],
         )
-    if split := {key: given[key] for key in ("groups", "order_by") if given.get(key)}:
+    if split := {key: given[key] for key in ("groups", "order_by", "new_classes") if given.get(key)}:
         entry["split"] = split
     if given.get("holds"):
         entry["kind"] = "matrix"
-    if given.get("labels"):
-        entry["labels"] = {"path": str(given["labels"])}
+    entry |= {key: {"path": str(given[key])} for key in ("labels", "among") if given.get(key)}
     for key in (*Columns.model_fields, "kind", "task", "notation", "holds", "positive"):
         if value := given.get(key):
             entry[key] = list(value) if isinstance(value, tuple) else value
@@ -167,7 +168,7 @@ def dataset_entry(given: Mapping[str, Any], files: list[Path]) -> dict[str, Any]
 
 def sources_in(entry: dict[str, Any]) -> list[dict[str, Any]]:
     """The sources of an entry that `dataset_entry` made."""
-    single = [entry[key] for key in ("file", "test_file", "labels") if key in entry]
+    single = [entry[key] for key in ("file", "test_file", "labels", "among") if key in entry]
     return single + [source for key in ("files", "test_files") for source in entry.get(key, {}).values()]
 
 

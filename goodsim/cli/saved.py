@@ -4,7 +4,7 @@ import csv
 import sys
 from functools import cache, partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -58,14 +58,18 @@ def predict(
     columns += explaining.probability_columns(loaded, X) if probabilities else []
     columns += explaining.interval_columns(loaded, labels) if interval else []
     columns += [explaining.why_column(loaded, X, table)] if why else []
+    print_csv(columns, [*table.lines.tolist(), *table.passed_over] if aligned else None)
+
+
+def print_csv(columns: list[list[Any]], lines: list[int] | None = None) -> None:
+    """Each column starts with its heading. `lines` orders the rows, and its further entries get empty ones."""
     guarded = cache(partial(as_text, is_label=True))
     shown = [[guarded(cell) if isinstance(cell, str) else cell for cell in cells] for cells in columns]
     if shown != columns:
         notify(["text that a spreadsheet would run as a formula is printed after an apostrophe."])
     heading, *rows = zip(*shown, strict=True)
-    if aligned:
-        lines = [*table.lines.tolist(), *table.passed_over]
-        rows += [("",) * len(heading)] * len(table.passed_over)
+    if lines:
+        rows += [("",) * len(heading)] * (len(lines) - len(rows))
         rows = [rows[index] for index in sorted(range(len(rows)), key=lines.__getitem__)]
     csv.writer(sys.stdout, lineterminator="\n").writerows([heading, *rows])
 

@@ -41,6 +41,8 @@ class Examples:
     weights: Floats | None = None
     #: Of two classes, the one that scores such as recall are about. Any part of the rows keeps it.
     positive: Any = None
+    #: Items that are in no row, for queries to search among. Any part of the rows keeps them.
+    among: np.ndarray | None = None
 
     def __post_init__(self) -> None:
         if self.positive is None:
@@ -56,7 +58,7 @@ class Examples:
 
     @property
     def kind(self) -> Kind:
-        return kind_named(self.kind_name) if self.kind_name else kind_of(self.X)
+        return self.task.kind_for(kind_named(self.kind_name) if self.kind_name else kind_of(self.X))
 
     @property
     def task(self) -> Task:
@@ -96,6 +98,7 @@ class Examples:
             kind_name=self.kind_name,
             task_name=self.task_name,
             positive=self.positive,
+            among=self.among,
         )
 
     @cached_property
@@ -111,7 +114,8 @@ class Examples:
     def digest(self) -> str:
         labels = json.dumps(self.y.tolist(), default=str).encode()
         weights = b"" if self.weights is None else json.dumps(self.weights.tolist()).encode()
-        return hashlib.sha256(self.kind.content(self.X) + labels + weights).hexdigest()[:12]
+        among = b"" if self.among is None else self.kind.content(self.among)
+        return hashlib.sha256(self.kind.content(self.X) + labels + weights + among).hexdigest()[:12]
 
 
 def load(dataset: Dataset, paths: Mapping[str, Path]) -> Examples:

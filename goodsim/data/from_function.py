@@ -33,12 +33,13 @@ def load(dataset: Dataset, paths: Mapping[str, Path]) -> Examples:
         X, y, groups = (np.concatenate(pair) for pair in zip((X, y, groups), test, strict=True))
     codes = _codes(groups) if dataset.split.groups else None
     examples = Examples(X, y, len(y) - n_training, groups=codes, kind_name=dataset.kind, task_name=dataset.task)
-    return examples.with_positive(dataset.positive)
+    return examples.task.arranged(examples.with_positive(dataset.positive))
 
 
 def _called(dataset: Dataset, paths: Mapping[str, Path]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     assert dataset.load
-    kind, task, column = kind_named(dataset.kind), task_of(dataset), dataset.split.groups
+    task, column = task_of(dataset), dataset.split.groups
+    kind = task.kind_for(kind_named(dataset.kind))
     try:
         X, y, *third = resolve(dataset.load)(**paths, **dataset.params)
         if column and not third and isinstance(X, pd.DataFrame) and column in X.columns:

@@ -48,6 +48,16 @@ def load(dataset: Dataset, paths: Mapping[str, Path]) -> Examples:
 def read_labelled(dataset: Dataset, paths: Mapping[str, Path], kind: str | None = None) -> Labelled:
     """With no `kind`, it is found from the columns."""
     task = task_of(dataset)
+    if own := task.tables(dataset, paths, kind):
+        schema, sides = own
+        blocks, tables = [schema.encode(table) for table, _ in sides], [table for table, _ in sides]
+        read = _joined(dataset, schema, blocks, [([table], y) for table, y in sides], tables)
+        if dataset.among:
+            table, of_items = schema.read_items(paths["among"], dataset.among, side=1)
+            read = replace(read, among=of_items.encode(table), notices=(*read.notices, *table.notices))
+        return task.arranged(read)
+    if dataset.among:
+        raise InputError(f"among: {task} searches no list. Leave it out, or set task to matching.")
     if dataset.file is None:
         return _read_classes(dataset, paths, kind)
     if kind and (found := kind_named(kind).training(dataset, paths, partial(_training_targets, dataset))):

@@ -5,12 +5,14 @@ from pathlib import Path
 
 import numpy as np
 
+from goodsim.data.columns.features import Feature
 from goodsim.data.columns.numerals import holds_numbers
 from goodsim.data.formats.arrays import ARRAY_FORMATS
 from goodsim.data.formats.readers import read_table
-from goodsim.data.formats.table import Column, Table, folded, quoted
+from goodsim.data.formats.table import Column, Table, folded, listed, quoted
 from goodsim.data.kinds import Kind, kind_named, shipped_kinds
 from goodsim.data.kinds.layout import Layout, Offer, own_items
+from goodsim.data.kinds.pairs import Pairs
 from goodsim.data.positions import Positions
 from goodsim.data.spec import Dataset, KindName, Reading
 from goodsim.support.arrays import Ints
@@ -28,10 +30,12 @@ class Schema(Layout):
     kind: KindName
     #: Of a training file with no header.
     positions: Positions | None = None
+    #: Whether an example is two items of the kind.
+    is_paired: bool = False
 
     @property
     def reader(self) -> Kind:
-        return kind_named(self.kind)
+        return Pairs(kind_named(self.kind)) if self.is_paired else kind_named(self.kind)
 
     def read(self, path: Path, reading: Reading | None = None, also: Collection[str] = ()) -> Table:
         """A file of further rows, unless its columns are shifted or void. It has `also` beside the schema's."""
@@ -41,6 +45,24 @@ class Schema(Layout):
         )
         kind.require_values(table := self.aligned(table), self)
         return table
+
+    def read_items(
+        self, path: Path, reading: Reading | None, side: int, name: str | None = None
+    ) -> tuple[Table, "Schema"]:
+        """A file of queries (side 0) or a list (side 1), and the schema of its items. `name` is their column."""
+        single = self.changed(is_paired=False)
+        if not single.reader.is_one_column or single.reader.spread_over(self):
+            return self.read(path, reading), self
+        table = read_table(path, reading, [name] if name else self.names, items=not name)
+        columns = [column for column in table.columns if not column.names_rows]
+        usual = own_items(table) or table.find(self.names[-side]) or (columns[0] if len(columns) == 1 else None)
+        if not (column := table.column(name) if name else usual):
+            flag = "--list-column" if side else "--column"
+            names = listed([column.name for column in columns])
+            raise InputError(f"{path}: it is not clear which of {names} holds the items. Name it with {flag}.")
+        if table.separator and table.width is None and not name and not any(map(table.find, self.names)):
+            table.notify(f"{quoted(column.name)} was read as the header. If it is an item, pass --no-header.")
+        return table, single.changed(features=[Feature(name=column.name)], positions=None)
 
     def aligned(self, table: Table) -> Table:
         table = self.reader.gathered_alike(table, self)

@@ -36,6 +36,8 @@ TASKS = Parts(
     {
         "classification": "goodsim.data.tasks.classification:Classification",
         "regression": "goodsim.data.tasks.regression:Regression",
+        "matching": "goodsim.data.tasks.matching:Matching",
+        "retrieval": "goodsim.data.tasks.retrieval:Retrieval",
     },
 )
 DEFAULT_TASK = "classification"
@@ -144,6 +146,8 @@ class SplitPolicy(Strict):
     groups: Text | None = None
     #: A column of dates or numbers. The latest rows are the test rows.
     order_by: Text | None = None
+    #: Each class goes whole to one side, so that the test is of classes that training never saw.
+    new_classes: bool = False
     stratify: bool = False
     folds: Folds | None = None
     inner_folds: Folds | None = None
@@ -160,6 +164,8 @@ class SplitPolicy(Strict):
             raise ValueError("folds and splitter choose the test rows, so leave train and test out")
         if self.order_by and (self.folds or self.splitter or self.groups or self.stratify):
             raise ValueError("order_by chooses the test rows, so leave folds, splitter, groups and stratify out")
+        if self.new_classes and (self.stratify or self.order_by):
+            raise ValueError("new_classes holds whole classes out, so leave stratify and order_by out")
         if self.params and not self.splitter:
             raise ValueError("params go with splitter")
         if self.inner_folds and self.similarity:
@@ -201,6 +207,8 @@ class Dataset(Columns):
     files: dict[Text, Sources] = Field(default_factory=dict)
     test_files: Annotated[dict[Text, Sources], Field(min_length=1)] | None = None
     labels: Source | None = None
+    #: Further items for the queries of pairs to search among.
+    among: Source | None = None
     holds: Holds | None = None
     positive: str | bool | int | float | None = None
     params: Parameters = Field(default_factory=dict)
@@ -225,6 +233,10 @@ class Dataset(Columns):
             raise ValueError("with load, each name in files and test_files takes one source")
         if self.load and (chosen := [key for key in Columns.model_fields if getattr(self, key)]):
             raise ValueError(f"{chosen[0]} goes with file, not with load")
+        if self.among and not self.file:
+            raise ValueError("among goes with file; a function adds to the list with pairs whose query is None")
+        if self.split.new_classes and self.has_given_test:
+            raise ValueError("test_file is the test set, so leave split.new_classes out")
         if self.params and not self.load:
             raise ValueError("params go with load")
         if not self.load and len(self.files) == 1:
@@ -273,7 +285,7 @@ class Dataset(Columns):
 
     @property
     def sources(self) -> dict[str, Source]:
-        named = {"file": self.file, "test_file": self.test_file, "labels": self.labels}
+        named = {"file": self.file, "test_file": self.test_file, "labels": self.labels, "among": self.among}
         named |= {role: source for _, role, source in (*self.training_roles, *self.test_roles)}
         return {role: source for role, source in named.items() if source}
 

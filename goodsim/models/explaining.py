@@ -63,7 +63,7 @@ def contents(model: Model) -> str:
 def explain(model: Model, top: int) -> Iterator[str]:
     yield from describe_quality(model)
     yield from [contents(model), ""]
-    if model.summary.classifier == PLAIN:
+    if not hasattr(model.classifier, "explanation"):
         yield f"It is a plain {model.summary.task.role}, with no prototypes to show."
     else:
         estimator: Explainable = model.classifier

@@ -50,6 +50,7 @@ def fit_model(
     seed: int = 0,
     picked_from: int = 1,
     independent_rows: bool = False,
+    new_classes: bool = False,
     on_notice: Callable[[str], None] = lambda notice: None,
     on_progress: Callable[[float], None] = lambda fits: None,
     metrics: Sequence[str] = (),
@@ -71,7 +72,7 @@ def fit_model(
     if has_landmarks and method.spaces != [RAW]:
         method = method.model_copy(update={"spaces": [RAW]})  # it scales for itself, and is shown in the user's units
     task, share = data.task, None if data.n_given_test else test or None
-    policy = SplitPolicy(test=share, independent_rows=independent_rows)
+    policy = SplitPolicy(test=share, independent_rows=independent_rows, new_classes=new_classes)
     split = make_split(data, policy, seed, has_test=bool(test or data.n_given_test))
     split, certifies = independent(split, data, seed)
     for notice in split.notices:
@@ -95,12 +96,13 @@ def fit_model(
     if (rare := thresholds.rare_class(data)) is not None and not (is_tilted or metrics):
         flag = "--class-weight balanced" if data.positive is None else "--metric balanced_accuracy"
         on_notice(f"the class {quoted(str(rare))} is rare, so accuracy says little of it. To find more, pass {flag}.")
-    if answers and len(set(answers[0].tolist())) == 1 < len(set(data.y[split.samples[0].rows].tolist())):
+    if answers and not task.searches and len(set(answers[0].tolist())) == 1 < len(set(data.y[split.samples[0].rows].tolist())):
         answer = task.shown_target(answers[0][0])
         verdict = ", so it has learnt nothing" * (rare is None and threshold is None)  # else it may still rank well
         on_notice(f"the model answers {answer} for every held-out row{verdict}.")
     samples = [(sample, scores.answers) for sample, scores in zip(split.samples, tested, strict=False)]
-    risk, further = delta / picked_from if certifies else None, [one for one in task.also_shown if one not in metrics]
+    risk = delta / picked_from if certifies else None
+    further = [one for one in task.further_scores(data.y) if one not in metrics]
     with threadpool_limits(1):
         findings, guess = quality.judged(data, rows, samples, risk, seed, is_tilted=is_tilted)
         for scores, held in zip(tested, tests, strict=True):

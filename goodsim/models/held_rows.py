@@ -29,9 +29,9 @@ def held_rows(features: Any, classifier: Any, X: np.ndarray, fitted_on: Ints) ->
     """For each training row, whether it is there, raw or mapped. The classifier saw the rows `fitted_on`."""
     parts = list(_parts([features, classifier], set()))
     arrays, held = list(_arrays(parts)), np.zeros(len(X), bool)
-    if X.ndim == 1:
+    if X.ndim == 1 or X.dtype.hasobject:  # items, or pairs of them
         stored = {*_items(parts), *(_identity(one) for array in arrays for one in _possible_series(array))}
-        held |= [_identity(row) in stored for row in X]
+        held |= [any(_identity(item) in stored for item in row) for row in X.reshape(len(X), -1)]
     own = [part for part in parts if type(part).__module__.partition(".")[0] not in _PACKAGES]
     for image in _images(features, classifier, X):
         held |= _found(image, arrays)

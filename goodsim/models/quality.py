@@ -40,6 +40,8 @@ def judged(
     A model that `is_tilted` towards a class gives up accuracy for it, so it may beat chance with classes counted alike.
     """
     task, weights = examples.task, np.ones(len(examples.y)) if examples.weights is None else examples.weights
+    if task.searches:
+        return _searches_judged(tested, weights)
     guess = task.guess(examples.y[training], weights[training])
     # Rows that are kept in proportion to their weights are independent draws from what the weights describe.
     luck = np.random.RandomState([int.from_bytes(b"kept"), seed]).random_sample(len(weights))
@@ -67,6 +69,24 @@ def judged(
             )
         )
     return findings, str(guess)
+
+
+def _searches_judged(tested: list[tuple[Sample, Answers]], weights: Floats) -> tuple[list[Finding], str]:
+    """By whether each query's first item is a match. In place of the baseline's answer comes the length of the list."""
+    if not tested:
+        return [], ""
+    ((sample, answers),) = tested
+    found, chance = answers.ranking.recall_at(1), answers.ranking.chance()
+    own = weights[sample.rows[answers.ranking.rows]]
+    finding = Finding(
+        reading=sample.reading,
+        n_rows=len(found),
+        loss=float(np.average(1 - found, weights=own)),
+        guess_loss=float(np.average(1 - chance, weights=own)),
+        bound=None,
+        is_like_chance=not _is_clearly_positive(own * (found - chance)),
+    )
+    return [finding], str(answers.ranking.n_items)
 
 
 def _confusion(truth: np.ndarray, predicted: np.ndarray, weights: Floats) -> dict[str, dict[str, float]]:

@@ -21,6 +21,11 @@ from goodsim.support.parts import short_name
 
 def build(method: Method, point: dict[str, Any], seed: int, solver: str = "fast") -> Any:
     """The unfitted estimator at one point of the grid. It gets the split's seed, if it takes one."""
+    estimator = _bare(method, point, seed, solver)
+    return resolve(method.within)(estimator) if method.within and is_similarity(estimator) else estimator
+
+
+def _bare(method: Method, point: dict[str, Any], seed: int, solver: str) -> Any:
     if method.returns:
         return FunctionSimilarity(resolve(method.estimator), method.returns, method.params | point)
     if compares_two_items(method.estimator, method.params | point):

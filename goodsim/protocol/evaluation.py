@@ -86,6 +86,7 @@ def _tested(
     test, scores = tests[leading], tested[leading]
     predicted, faults = scores.answers.predicted, [fault for one in tested.values() for fault in one.faults]
     similarity, classifier = map(convergence_of, (choice.similarity, choice.model))
+    searches = prepared.training.examples.task.searches
     record: Record = {
         **worse_of(list(tested.values())),
         "n_test": len(test),
@@ -99,7 +100,7 @@ def _tested(
         "similarity_gap": similarity and similarity.gap,
         "classifier_gap": classifier and classifier.gap,
         "refitted": choice.refitted,
-        "constant": _is_constant(choice, predicted, test.y),
+        "constant": not searches and _is_constant(choice, predicted, test.y),
         "predict_seconds": scores.answers.seconds,
         "message": "; ".join(dict.fromkeys(faults)) or None,
         "details": {},
@@ -117,7 +118,7 @@ def _tested(
         record["positive"] = str(scores.positive)
     if prepared.seed == 0:
         record["details"] |= _readable_parts(choice)
-    if keep_predictions:
+    if keep_predictions and not searches:
         record["predictions"] = _predictions(scores.answers, test)
     return record
 

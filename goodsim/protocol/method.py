@@ -37,6 +37,8 @@ class Method(Strict):
     #: A function of two items. It is the `estimator` too, so that all that follows a method's code finds it.
     function: ImportString | None = None
     returns: Literal["distance", "similarity"] | None = None
+    #: An estimator that takes the similarity as its first argument, and stands in for the classifiers.
+    within: ImportString | None = None
     label: str | None = None
     note: str | None = None
     kinds: Annotated[list[KindName], AS_LIST, SOME] = ["vectors"]

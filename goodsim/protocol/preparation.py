@@ -86,4 +86,5 @@ def _fold(examples: Examples, fit: Ints, validation: Ints, seed: int) -> Learnin
 
 def _mapped(examples: Examples, rows: Ints, training: Ints, fitted: FittedSpaces) -> Rows:
     weights = None if examples.weights is None else examples.weights[rows]
-    return fitted.applied_to(examples.take(rows, training), examples.y[rows], rows, weights)
+    mapped = fitted.applied_to(examples.take(rows, training), examples.y[rows], rows, weights)
+    return replace(mapped, among=examples.task.listed(examples))

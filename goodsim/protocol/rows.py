@@ -9,6 +9,8 @@ from typing import Any, Self
 import numpy as np
 
 from goodsim.data.examples import Examples
+from goodsim.data.spec import DEFAULT_TASK
+from goodsim.data.tasks import Queries, task_named
 from goodsim.protocol.parts import RAW
 from goodsim.protocol.spaces import space_named
 from goodsim.support.arrays import Floats, Ints
@@ -52,6 +54,9 @@ class Rows:
     positive: Any = field(default=None, kw_only=True)
     #: How much each counts, if not all alike.
     weights: Floats | None = field(default=None, kw_only=True)
+    task_name: str = field(default=DEFAULT_TASK, kw_only=True)
+    #: The list that their queries search.
+    among: np.ndarray | None = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
         if not len(self.places):
@@ -63,6 +68,10 @@ class Rows:
 
     def __len__(self) -> int:
         return len(self.y)
+
+    def queries(self, X: np.ndarray) -> Queries:
+        """The searches that these rows stand for, if X holds them in a model's space."""
+        return task_named(self.task_name).queries(X, self.y, self.among)
 
     def through(self, transformers: list[Any]) -> tuple[np.ndarray, float]:
         """X after these fitted transformers, and the CPU time that they take. All methods share one that is a space."""
@@ -101,6 +110,8 @@ class Rows:
             np.concatenate([self.y, other.y]),
             np.append(self.places, other.places),
             positive=self.positive,
+            task_name=self.task_name,
+            among=self.among,
             weights=None if self.weights is None or other.weights is None else np.append(self.weights, other.weights),
         )
 
@@ -130,6 +141,8 @@ class FittedSpaces:
             examples.y[rows],
             rows,
             positive=examples.positive,
+            task_name=examples.task_name,
+            among=examples.among,
             weights=_some(examples.weights, rows),
         )
 
@@ -144,7 +157,7 @@ class FittedSpaces:
         return space_named(space).cost(self.transformer(space))
 
     def applied_to(self, X: np.ndarray, y: np.ndarray, places: Ints, weights: Floats | None = None) -> Rows:
-        return Rows(_Transformed(X, self), y, places, positive=self.own_rows.positive, weights=weights)
+        return replace(self.own_rows, spaces=_Transformed(X, self), y=y, places=places, weights=weights)
 
     def _fit(self, space: str) -> np.ndarray:
         indicators = self.columns.indicators if self.columns else ()

@@ -2,9 +2,10 @@
 
 import copy
 import inspect
+import re
 import time
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any
@@ -14,6 +15,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.exceptions import UndefinedMetricWarning
 from sklearn.metrics import get_scorer, get_scorer_names, roc_auc_score
 
+from goodsim.data.tasks import Queries
 from goodsim.protocol.records import LEADING, OPTIONAL, TRAILING
 from goodsim.support.arrays import Floats, Ints, natural_order
 from goodsim.support.errors import InputError
@@ -61,8 +63,8 @@ def class_order(classes: Any, positive: Any) -> Ints:
 class Answers:
     """What a model says of rows in its space, each answer computed once. `seconds` is what it took to map them."""
 
-    def __init__(self, model: Any, X: Any, seconds: float = 0.0, positive: Any = None) -> None:
-        self.model, self.X, self.positive = model, X, positive
+    def __init__(self, model: Any, X: Any, seconds: float = 0.0, positive: Any = None, queries: Callable[[Any], Queries] | None = None) -> None:
+        self.model, self.X, self.positive, self._queries = model, X, positive, queries
         started = time.process_time()
         self.predicted: np.ndarray = np.asarray(model.predict(X))
         self.seconds = seconds + time.process_time() - started
@@ -91,6 +93,12 @@ class Answers:
         if self.probabilities is not None and self.probabilities.shape[1] == 2:
             return self.probabilities[:, 1]
         return self.probabilities
+
+    @cached_property
+    def ranking(self) -> Any:
+        """The `Ranking` that the model's similarity gives the rows' queries."""
+        # By import string, so that what only reads records loads no similarity.
+        return resolve("goodsim.protocol.ranking:ranking_by")(self.model, self._queries and self._queries(self.X))
 
     @cached_property
     def _order(self) -> Ints:
@@ -192,6 +200,17 @@ class RocAuc(Score):
         return float(np.mean(areas))
 
 
+class SearchScore(Score):
+    """`recall_at_K` is the share of queries with a wanted item among their first K. The other is their mean AP."""
+
+    is_share = needs_classes = True
+
+    def __call__(self, answers: Answers, y: np.ndarray, sample_weight: Floats | None = None) -> float:
+        ranking, k = answers.ranking, self.name.rpartition("_")[2]
+        values = ranking.recall_at(int(k)) if k.isdecimal() else ranking.average_precision()
+        return float(np.average(values, weights=None if sample_weight is None else sample_weight[ranking.rows]))
+
+
 class NamedScorer(Score):
     """One of scikit-learn's. It sees classes as 0, 1, …, so that of two the positive one is 1."""
 
@@ -238,6 +257,10 @@ _WRITTEN_OUT = {"accuracy": Accuracy, "roc_auc": RocAuc, "neg_root_mean_squared_
 
 
 def score_named(name: str) -> Score:
+    if re.fullmatch(r"recall_at_[1-9][0-9]*|mean_average_precision", name):
+        return SearchScore(name)
+    if name.lower().startswith("recall_at"):
+        raise InputError(f'"{name}" lacks a number of items. Write it as recall_at_1 or recall_at_10.')
     if ":" not in name:
         if name not in _scorer_names():
             raise InputError(f'"{name}" is not a scorer of scikit-learn. {suggestion(name, _scorer_names())}')

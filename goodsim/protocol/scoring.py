@@ -23,7 +23,7 @@ class Scores(dict[str, float]):
 
 def score(pipeline: Pipeline, rows: Rows, metrics: Iterable[str] = ("accuracy",)) -> Scores:
     X, seconds = rows.through([step for _, step in pipeline.steps[:-1]])
-    return measured(Answers(pipeline[-1], X, seconds, rows.positive), rows, metrics)
+    return measured(Answers(pipeline[-1], X, seconds, rows.positive, rows.queries), rows, metrics)
 
 
 def measured(answers: Answers, rows: Rows, metrics: Iterable[str]) -> Scores:

@@ -190,7 +190,7 @@ class Search:
     def _validate(self, model: Any, rows: Rows, space: str) -> float:
         try:
             return self._score.weighted(
-                Answers(model, rows.spaces[space], positive=rows.positive), rows.y, rows.weights
+                Answers(model, rows.spaces[space], positive=rows.positive, queries=rows.queries), rows.y, rows.weights
             )
         except UndefinedScoreError as error:
             self._undefined = str(error)
@@ -270,6 +270,8 @@ class Search:
             offered["groups"] = groups[rows.places]
         elif self.training.policy.independent_rows:  # or it might keep equal rows together
             offered["groups"] = rows.places
+        if rows.among is not None:
+            offered["among"] = rows.among
         if space == RAW:
             offered["columns"] = learning.spaces.columns
         taken = {name: value for name, value in offered.items() if has_fit_parameter(estimator, name)}

@@ -126,6 +126,12 @@ def paired_closeness(similarity: Any, items: Any, pairs: Ints) -> Floats:
     return _checked(found)
 
 
+def searchable(model: Any) -> Any:
+    """A model's similarity, if it has one that compares two new items. A given matrix does not."""
+    similarity = getattr(model, "similarity_", None)
+    return similarity if hasattr(similarity, "pairwise") and not getattr(similarity, "reads_columns", False) else None
+
+
 def unwrapped(similarity: Any) -> Any:
     while isinstance(similarity, Fitted | FrozenEstimator):
         similarity = similarity.estimator

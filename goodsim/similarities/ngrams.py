@@ -65,7 +65,7 @@ class NGrams(TransformerMixin, EditSimilarity):
 
     def fit(self, X: Any, y: Any = None) -> Self:
         require_positive(self, "longest", self.longest, integer=True)
-        items = as_items(self, X)
+        items = as_items(self, X, fitting=True)
         holders = Counter(gram for grams in self._grams(items) for gram in set(grams))
         self.vocabulary_ = {gram: index for index, gram in enumerate(sorted(holders))}
         rarity = 1 + np.log((1 + len(items)) / (1 + np.array([holders[gram] for gram in self.vocabulary_])))

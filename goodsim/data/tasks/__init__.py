@@ -4,16 +4,35 @@ Each is one file here, and a line in `TASKS`. A user's own is named by import st
 """
 
 from collections.abc import Collection, Mapping
+from pathlib import Path
 from types import MappingProxyType
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from goodsim.data.formats.table import Column, Table
-from goodsim.data.spec import TASKS, Dataset
+from goodsim.data.kinds import Kind, Methods
+from goodsim.data.kinds.pairs import numbered
+from goodsim.data.spec import TASKS, Dataset, SplitPolicy
 from goodsim.support.arrays import Floats, Ints
 from goodsim.support.errors import InputError
 from goodsim.support.figures import figure
+
+if TYPE_CHECKING:
+    from goodsim.data.schema import Schema
+
+
+class Queries(NamedTuple):
+    """Searches of one list. A query wants the items that share its code."""
+
+    #: The rows that the queries come from.
+    rows: Ints
+    queries: np.ndarray
+    items: np.ndarray
+    codes: Ints
+    item_codes: Ints
+    #: Each query's own place, if the list holds it.
+    own: Ints | None = None
 
 
 class Task:
@@ -33,6 +52,8 @@ class Task:
             "knn": "goodsim.protocol.predictors.neighbors:Neighbors",
         }
     )
+    #: Whether a model is judged by how it orders a list, and not by its `losses` on independent rows.
+    searches = False
     #: The loss of a prediction that could not be worse.
     worst_loss = np.inf
     #: Words for its targets, a model of them, what `guess` answers, and what `shown` makes of a loss.
@@ -50,6 +71,50 @@ class Task:
     ) -> tuple[Table, np.ndarray]:
         """A file's rows that have a target, and their targets. A test file gets the training file's as `known`."""
         raise InputError(f"task: {dataset.task} reads no files. Give it a method `read`, or give the data set a load.")
+
+    def tables(
+        self, dataset: Dataset, paths: Mapping[str, Path], kind: str | None
+    ) -> "tuple[Schema, list[tuple[Table, np.ndarray]]] | None":
+        """The training table and any test table with their targets, if a file is not examples beside a target."""
+        return None
+
+    def kind_for(self, kind: Kind) -> Kind:
+        """What an example is, if the data holds this kind."""
+        return kind
+
+    def methods_for(self, kind: Kind) -> Methods:
+        """What the commands run unless they are told otherwise."""
+        if methods := kind.methods.get(self.answers):
+            return methods
+        raise InputError(f'{kind.name} names no methods that predict {self.answers}. Add "{self.answers}" to its `methods`.')
+
+    def further_scores(self, y: np.ndarray) -> tuple[str, ...]:
+        return self.also_shown
+
+    def arranged(self, examples: Any) -> Any:
+        """The `Examples` that were read, with any groups that the task finds in them."""
+        return examples
+
+    def policy(self, given: SplitPolicy) -> SplitPolicy:
+        """How rows are split, if the user asks for `given`."""
+        if given.new_classes:
+            raise InputError(f"new_classes: {self} cannot answer for a class that it never saw. Set task to retrieval.")
+        return given
+
+    def apart(self, examples: Any, roles: list[Ints]) -> list[Ints]:
+        """The rows of each role, the test first, without those that would show one role an item of another."""
+        return roles
+
+    def listed(self, examples: Any) -> np.ndarray | None:
+        """What held-out queries search, if that is not the held-out rows themselves."""
+        return None
+
+    def queries(self, X: np.ndarray, y: np.ndarray, among: np.ndarray | None) -> Queries:
+        """Each distinct row searches the others for those with its target, if there are any."""
+        distinct = np.unique(numbered(X)[1], return_index=True)[1]
+        codes = np.unique(y[distinct], return_inverse=True)[1]
+        own = np.flatnonzero(np.bincount(codes)[codes] > 1)
+        return Queries(distinct[own], X[distinct[own]], X[distinct], codes[own], codes, own)
 
     def require_usable(self, table: Table, name: str, y: np.ndarray, dataset: Dataset) -> None:
         """Refuse the targets `y` of the column `name` if nothing can be learnt from them."""
@@ -145,6 +210,7 @@ def task_of(dataset: Dataset) -> Task:
     task = task_named(dataset.task)
     if dataset.files and not dataset.load:
         task.require_classes(f"{task} takes one file with a column of targets, and several files are classes.")
+    task.policy(dataset.split)
     if dataset.split.stratify:
         task.require_classes(f"{task} has no classes to keep in proportion, so leave stratify out.")
     return task

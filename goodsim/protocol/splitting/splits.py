@@ -3,6 +3,7 @@
 import hashlib
 import warnings
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -55,6 +56,7 @@ class Split:
 
 def make_split(examples: Examples, policy: SplitPolicy, seed: int, *, has_test: bool = True) -> Split:
     """A random split that would leave one class only to fit on is stratified instead."""
+    policy = examples.task.policy(policy)
     split, is_random = _dealt(examples, policy, seed, has_test), not (policy.folds or policy.splitter)
     if is_random and not policy.stratify and _has_one_class(examples, split.fit):
         notice = "a plain random split would leave one class only to fit on, so this one keeps the classes' shares."
@@ -75,6 +77,8 @@ def make_split(examples: Examples, policy: SplitPolicy, seed: int, *, has_test: 
 
 def independent(split: Split, examples: Examples, seed: int) -> tuple[Split, bool]:
     """The split with one test row of each group, and whether its test rows can then give a certificate."""
+    if examples.task.searches:
+        return split, False
     if examples.order is not None and len(split.test):
         notice = f"the latest {len(split.samples[0].rows)} rows are held out."
         return _noted(split, f"{notice} They are no random draw, and give no certificate."), False
@@ -149,7 +153,20 @@ def _dealt(examples: Examples, policy: SplitPolicy, seed: int, has_test: bool) -
     n_fit = n_train - len(validation) - (0 if similarity is None else len(similarity))
     fit = dealer.take("the classifier", min(n_fit, dealer.left))
     in_order = None if is_ordered else in_order  # `train` may have left some of them out
-    return Split(fit, validation, test, similarity, policy, in_order, readings, repeats.together if repeats else None)
+    split = Split(fit, validation, test, similarity, policy, in_order, readings, repeats.together if repeats else None)
+    return _apart(split, examples)
+
+
+def _apart(split: Split, examples: Examples) -> Split:
+    roles = {name: rows for name in ("test", "validation", "similarity", "fit") if (rows := getattr(split, name)) is not None}
+    kept: dict[str, Any] = dict(zip(roles, examples.task.apart(examples, list(roles.values())), strict=True))
+    if not (n_left_out := sum(len(roles[name]) - len(kept[name]) for name in roles)):
+        return split
+    if empty := [name for name in roles if len(roles[name]) and not len(kept[name])]:
+        raise InputError(f"split: every {empty[0]} row shares an item with another side. Add rows of other items.")
+    in_order = None if split.in_order is None else split.in_order[np.isin(split.in_order, np.hstack(list(kept.values())))]
+    notice = f"{n_left_out} rows were left out, since they would put an item on two sides of the split."
+    return _noted(replace(split, in_order=in_order, **kept), notice)
 
 
 def inner_folds(training: Examples, policy: SplitPolicy, n_folds: int, seed: int) -> list[tuple[Ints, Ints]]:
@@ -189,6 +206,9 @@ def _count(size: float, total: int) -> int:
 def _kept_together(examples: Examples, policy: SplitPolicy, n: int) -> Ints | None:
     """A number for each of the first n rows, shared by those that no split may part."""
     groups = None if examples.groups is None else examples.groups[:n]
+    if policy.new_classes:
+        classes = examples.task.strata(examples.y[:n])
+        groups = classes if groups is None else joined(2 * n, classes, n + groups)[classes]
     if not policy.keep_duplicates_together:
         return groups
     copies = (examples.only(np.arange(n)) if examples.n_given_test else examples).copies
