@@ -143,9 +143,12 @@ class Matcher(ClassifierMixin, BaseEstimator):
         count = min(legend.top, len(edits) // 2)
         for title, some in (("cheapest", edits[:count]), ("dearest", edits[::-1][:count])):
             yield from ["", f"The {count} {title} of {len(edits)} edits:"]
-            yield from aligned([["cost", "edit"], *([f"{cost:.3g}", text] for cost, text in some)])
+            yield from aligned([["cost", "edit"], *([f"{cost:.3f}", text] for cost, text in some)])
         if getattr(similarity, "context_costs_", None) is not None:
-            yield from ["", "These are the costs inside an item. At its start and its end, edits have costs of their own."]
+            yield from [
+                "",
+                "These are the costs inside an item. At its start and its end, edits have costs of their own.",
+            ]
 
     def _learnt(self, known: Constraints) -> Any:
         if hasattr(type(self.similarity), "fit_constraints"):

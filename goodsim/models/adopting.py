@@ -12,6 +12,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils import get_tags
 from sklearn.utils.validation import check_is_fitted
 
+from goodsim.classifiers.matcher import Matcher
 from goodsim.data.columns.features import Feature
 from goodsim.data.formats.table import cleaned
 from goodsim.data.kinds import kind_named, kind_of
@@ -43,6 +44,8 @@ def adopted(given: Any) -> Model:
     check_is_fitted(last)
     if get_tags(last).input_tags.pairwise:
         raise InputError(f"save_model: this {name} takes a precomputed matrix, whose columns have no names. {_WAY_OUT}")
+    if isinstance(last, Matcher) and not before:
+        return _matching(last)
     first, estimator = (*before, last)[0], _bare(last)
     features, shows = _bare(first) if before else None, _shows(last, is_mapped=bool(before))
     schema, probe = _table(first, estimator) if hasattr(first, "n_features_in_") else _items(estimator)
@@ -56,17 +59,30 @@ def adopted(given: Any) -> Model:
             content = "(mapped)" if before else legend.described(item.toarray().ravel() if issparse(item) else item)
             prototypes.append(Prototype(place=f"row {row}", label="?", content=content))
     settings = getattr(last, "best_params_", None) or last.get_params(deep=False)
-    summary = Summary(
-        task_name="regression" if is_regressor(last) else "classification",
-        method=name,
+    summary = _summary("regression" if is_regressor(last) else "classification", last, shows, settings, prototypes)
+    return Model(schema, features, estimator, summary, probe, None)
+
+
+def _matching(matcher: Matcher) -> Model:
+    if matcher.kind_ not in ("strings", "trees"):
+        raise InputError("save_model: a model file reads pairs of strings or trees. Keep this Matcher with joblib.")
+    features, items = [Feature("query"), Feature("item")], kind_named(matcher.kind_)
+    probe = items.sample(np.arange(2 * _N_PROBES) % 2, np.random.default_rng(0)).reshape(-1, 2)
+    summary = _summary("matching", matcher, PLAIN, matcher.get_params(), [])
+    return Model(Schema(kind=matcher.kind_, features=features, is_paired=True), None, matcher, summary, probe, None)
+
+
+def _summary(task: str, estimator: Any, shows: str, settings: dict[str, Any], prototypes: list[Prototype]) -> Summary:
+    return Summary(
+        task_name=task,
+        method=type(estimator).__name__,
         classifier=shows,
         parameters={key: value for key, value in settings.items() if isinstance(value, str | int | float)},
         n_train=None,
         delta=0.05,
-        converged=getattr(getattr(last, "convergence_", None), "converged", True),
+        converged=getattr(getattr(estimator, "convergence_", None), "converged", True),
         prototypes=prototypes,
     )
-    return Model(schema, features, estimator, summary, probe, None)
 
 
 def _shows(estimator: Any, *, is_mapped: bool) -> str:

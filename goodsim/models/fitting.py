@@ -96,7 +96,11 @@ def fit_model(
     if (rare := thresholds.rare_class(data)) is not None and not (is_tilted or metrics):
         flag = "--class-weight balanced" if data.positive is None else "--metric balanced_accuracy"
         on_notice(f"the class {quoted(str(rare))} is rare, so accuracy says little of it. To find more, pass {flag}.")
-    if answers and not task.searches and len(set(answers[0].tolist())) == 1 < len(set(data.y[split.samples[0].rows].tolist())):
+    if (
+        answers
+        and not task.searches
+        and len(set(answers[0].tolist())) == 1 < len(set(data.y[split.samples[0].rows].tolist()))
+    ):
         answer = task.shown_target(answers[0][0])
         verdict = ", so it has learnt nothing" * (rare is None and threshold is None)  # else it may still rank well
         on_notice(f"the model answers {answer} for every held-out row{verdict}.")

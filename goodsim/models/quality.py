@@ -152,7 +152,8 @@ def held_out_lines(summary: Summary) -> Iterator[str]:
     for measure in summary.measures:
         value = f"{measure.value:.2%}" if measure.is_share else figure(measure.value)
         about = f' (the positive class is "{measure.positive}"; --positive changes it)' * (measure.positive is not None)
-        yield printable(f"Held-out {measure.label}: {value}{about}")
+        label = measure.label[:1].lower() + measure.label[1:] if measure.label[1:2].islower() else measure.label
+        yield printable(f"Held-out {label}: {value}{about}")
     yield from _class_lines(findings)
 
 

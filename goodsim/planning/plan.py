@@ -383,6 +383,7 @@ def method_code(method: Method, known: Parts = PREDICTORS) -> list[str]:
     return [
         "goodsim.protocol.evaluation",
         method.estimator,
+        *filter(None, [method.within]),
         *estimators_in([method.params, method.grid, method.refine]),
         *map(known.import_string, predictors),
         *map(SPACES.import_string, method.spaces),

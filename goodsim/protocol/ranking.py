@@ -8,8 +8,7 @@ import pandas as pd
 from scipy.special import digamma
 
 from goodsim.data.tasks import Queries
-from goodsim.protocol.scores import UndefinedScoreError
-from goodsim.similarities.index import prepare, searchable
+from goodsim.similarities.index import prepare
 from goodsim.support.arrays import Floats, Ints
 
 
@@ -44,11 +43,7 @@ class Ranking:
         return np.array([ties[2].sum() for ties in self.ties]) / self.n_items
 
 
-def ranking_by(model: Any, asked: Queries | None) -> Ranking:
-    if (similarity := searchable(model)) is None:
-        raise UndefinedScoreError("the model has no similarity of two new items to search by")
-    if asked is None or not len(asked.rows):
-        raise UndefinedScoreError("no held-out item has a match among the others; add rows, or hold more out")
+def ranking_of(similarity: Any, asked: Queries) -> Ranking:
     members = pd.Series(asked.item_codes).groupby(asked.item_codes).indices
     own = np.full(len(asked.rows), -1) if asked.own is None else asked.own
     wanted = [members[code][members[code] != place] for code, place in zip(asked.codes, own, strict=True)]

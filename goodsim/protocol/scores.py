@@ -16,7 +16,9 @@ from sklearn.exceptions import UndefinedMetricWarning
 from sklearn.metrics import get_scorer, get_scorer_names, roc_auc_score
 
 from goodsim.data.tasks import Queries
+from goodsim.protocol.ranking import Ranking, ranking_of
 from goodsim.protocol.records import LEADING, OPTIONAL, TRAILING
+from goodsim.similarities.index import searchable
 from goodsim.support.arrays import Floats, Ints, natural_order
 from goodsim.support.errors import InputError
 from goodsim.support.faults import suggestion
@@ -63,7 +65,14 @@ def class_order(classes: Any, positive: Any) -> Ints:
 class Answers:
     """What a model says of rows in its space, each answer computed once. `seconds` is what it took to map them."""
 
-    def __init__(self, model: Any, X: Any, seconds: float = 0.0, positive: Any = None, queries: Callable[[Any], Queries] | None = None) -> None:
+    def __init__(
+        self,
+        model: Any,
+        X: Any,
+        seconds: float = 0.0,
+        positive: Any = None,
+        queries: Callable[[Any], Queries] | None = None,
+    ) -> None:
         self.model, self.X, self.positive, self._queries = model, X, positive, queries
         started = time.process_time()
         self.predicted: np.ndarray = np.asarray(model.predict(X))
@@ -95,10 +104,13 @@ class Answers:
         return self.probabilities
 
     @cached_property
-    def ranking(self) -> Any:
-        """The `Ranking` that the model's similarity gives the rows' queries."""
-        # By import string, so that what only reads records loads no similarity.
-        return resolve("goodsim.protocol.ranking:ranking_by")(self.model, self._queries and self._queries(self.X))
+    def ranking(self) -> Ranking:
+        """What the model's similarity finds for the rows' queries."""
+        if (similarity := searchable(self.model)) is None or self._queries is None:
+            raise UndefinedScoreError("the model has no similarity of two new items to search by")
+        if not len((asked := self._queries(self.X)).rows):
+            raise UndefinedScoreError("no held-out item has a match among the others. Add rows, or hold more out")
+        return ranking_of(similarity, asked)
 
     @cached_property
     def _order(self) -> Ints:

@@ -127,7 +127,12 @@ def triplet_terms(
         violation = 1 + _distance(mapped, row, near) - _distance(mapped, row, far)
         if violation > 0:
             slope = min(violation / width, 1.0)
-            exact, linear, squares, total = exact + violation, linear + slope * violation, squares + slope**2, total + slope
+            exact, linear, squares, total = (
+                exact + violation,
+                linear + slope * violation,
+                squares + slope**2,
+                total + slope,
+            )
             _attract(forces, carrier, row, near, slope)
             _attract(forces, carrier, row, far, -slope)
     return linear - 0.5 * width * squares, exact, exact - linear, total, forces

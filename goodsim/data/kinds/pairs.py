@@ -24,7 +24,9 @@ def unzipped(place: str, X: Any) -> tuple[list[Any], int]:
         raise InputError(f'{place}: X holds no pairs. Give a list such as [("teh", "the"), ("adn", "and")].')
     for number, row in enumerate(rows):
         is_row = isinstance(row, list | tuple | np.ndarray) and len(row) in (2, 3) and len(row) == len(rows[0])
-        if not is_row or any(item is None or item is pd.NA or isinstance(item, int | float | np.number) for item in row):
+        if not is_row or any(
+            item is None or item is pd.NA or isinstance(item, int | float | np.number) for item in row
+        ):
             raise InputError(
                 f"{place}: row {number} of X is {row!r:.60}. Give two items in every row, or three in every row, "
                 "with none missing. Pairs of vectors have the shape (n, 2, d)."
@@ -63,13 +65,17 @@ class Pairs(Kind):
         is_asked = np.array([row[0] is not None for row in rows])
         flat, size = unzipped("X", [row if asked else (row[1],) * 2 for row, asked in zip(rows, is_asked, strict=True)])
         if size != 2:
-            raise InputError("X holds triplets, and an experiment takes pairs. Return two pairs for each, with y of 1 and 0.")
+            raise InputError(
+                "X holds triplets, and an experiment takes pairs. Return two pairs for each, with y of 1 and 0."
+            )
         pairs = np.fromiter(self.of.validate(flat, dataset), object).reshape(-1, 2)
         pairs[~is_asked, 0] = None
         return pairs
 
     def content(self, X: np.ndarray) -> bytes:
-        return json.dumps(X.tolist(), default=lambda item: np.asarray(item).tolist() if np.ndim(item) else str(item)).encode()
+        return json.dumps(
+            X.tolist(), default=lambda item: np.asarray(item).tolist() if np.ndim(item) else str(item)
+        ).encode()
 
     def comparable(self, X: np.ndarray) -> np.ndarray:
         return numbered(X.ravel())[1].reshape(-1, 2)

@@ -86,7 +86,9 @@ class Task:
         """What the commands run unless they are told otherwise."""
         if methods := kind.methods.get(self.answers):
             return methods
-        raise InputError(f'{kind.name} names no methods that predict {self.answers}. Add "{self.answers}" to its `methods`.')
+        raise InputError(
+            f'{kind.name} names no methods that predict {self.answers}. Add "{self.answers}" to its `methods`.'
+        )
 
     def further_scores(self, y: np.ndarray) -> tuple[str, ...]:
         return self.also_shown

@@ -33,8 +33,12 @@ _FIXED = ("levenshtein", "normalised-levenshtein", "swaps", "indel", "jaro-winkl
 class Matching(Searching):
     answers, role, targets = "matches", "matcher", "labels"
     methods: ClassVar = {
-        "strings": Methods("ranked-edits", "ranked-edits", ("ranked-edits", "stochastic-pairs", *_FIXED), "levenshtein"),
-        "trees": Methods("ranked-edits", "ranked-edits", ("ranked-edits", "levenshtein", "ngram-cosine"), "levenshtein"),
+        "strings": Methods(
+            "ranked-edits", "ranked-edits", ("ranked-edits", "stochastic-pairs", *_FIXED), "levenshtein"
+        ),
+        "trees": Methods(
+            "ranked-edits", "ranked-edits", ("ranked-edits", "levenshtein", "ngram-cosine"), "levenshtein"
+        ),
     }
 
     def kind_for(self, kind: Kind) -> Kind:
@@ -72,7 +76,8 @@ class Matching(Searching):
         return None
 
     def further_scores(self, y: np.ndarray) -> tuple[str, ...]:
-        return self.also_shown + ("accuracy", "roc_auc", "precision", "recall") * (not y.all())
+        """None of them depends on the share of matches, which rises where a split has to leave non-matches out."""
+        return self.also_shown + ("balanced_accuracy", "roc_auc") * (not y.all())
 
     def method_keys(self, method: Any) -> dict[str, Any]:
         return {"within": "goodsim:Matcher", "validate_alone": False, "spaces": ["raw"]}
@@ -86,13 +91,17 @@ class Matching(Searching):
         is_pair = np.array([query is not None for query in examples.X[:, 0]])
         X, y = examples.X[is_pair], examples.y[is_pair]
         n_test = int(is_pair[len(is_pair) - examples.n_given_test :].sum())
-        further = np.concatenate([examples.X[~is_pair, 1], examples.X[:0, 1] if examples.among is None else examples.among])
+        further = np.concatenate(
+            [examples.X[~is_pair, 1], examples.X[:0, 1] if examples.among is None else examples.among]
+        )
         items, places = numbered(np.concatenate([X[:, 1], further]))
         entities = _entities(X[: len(y) - n_test], y[: len(y) - n_test])
         groups = joined(entities.max() + 1, *entities.T)[entities[:, 0]]
         groups = groups if np.bincount(groups).max() <= _LARGEST_GROUP * len(groups) else entities[:, 0]
         groups = np.append(np.unique(groups, return_inverse=True)[1], np.full(n_test, -1))
-        return replace(examples, X=X, y=y, n_given_test=n_test, groups=groups, among=items[places[: len(y)].max() + 1 :])
+        return replace(
+            examples, X=X, y=y, n_given_test=n_test, groups=groups, among=items[places[: len(y)].max() + 1 :]
+        )
 
     def apart(self, examples: Examples, roles: list[Ints]) -> list[Ints]:
         """An item goes to the first role that has it as a query, or else at all. A given test set keeps all of its own."""

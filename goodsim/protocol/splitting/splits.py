@@ -158,14 +158,18 @@ def _dealt(examples: Examples, policy: SplitPolicy, seed: int, has_test: bool) -
 
 
 def _apart(split: Split, examples: Examples) -> Split:
-    roles = {name: rows for name in ("test", "validation", "similarity", "fit") if (rows := getattr(split, name)) is not None}
+    roles = {
+        name: rows for name in ("test", "validation", "similarity", "fit") if (rows := getattr(split, name)) is not None
+    }
     kept: dict[str, Any] = dict(zip(roles, examples.task.apart(examples, list(roles.values())), strict=True))
     if not (n_left_out := sum(len(roles[name]) - len(kept[name]) for name in roles)):
         return split
     if empty := [name for name in roles if len(roles[name]) and not len(kept[name])]:
         raise InputError(f"split: every {empty[0]} row shares an item with another side. Add rows of other items.")
-    in_order = None if split.in_order is None else split.in_order[np.isin(split.in_order, np.hstack(list(kept.values())))]
-    notice = f"{n_left_out} rows were left out, since they would put an item on two sides of the split."
+    in_order = (
+        None if split.in_order is None else split.in_order[np.isin(split.in_order, np.hstack(list(kept.values())))]
+    )
+    notice = f"{n_left_out} rows were left out, since they would put an item on two sides. That may shift the labels' shares."
     return _noted(replace(split, in_order=in_order, **kept), notice)
 
 
