@@ -17,7 +17,7 @@ class Ranking:
     #: The rows that are the queries.
     rows: Ints
     n_items: int
-    #: For each query, a column for each tie that holds a wanted item: how many items are ahead, in it, and wanted in it.
+    #: For each query, a column for each tie with a wanted item: how many items are ahead, in it, and wanted in it.
     ties: list[Ints]
 
     def recall_at(self, k: int) -> Floats:

@@ -74,7 +74,7 @@ class Constraints:
         return pd.merge(*sides).to_numpy()
 
     def rivals(self, similarity: Any, queries: Ints, count: int) -> Ints:
-        """Each query paired with the listed items that the fitted similarity puts nearest, of those that it does not match."""
+        """Each query paired with the nearest listed items that it does not match, by a fitted similarity."""
         queries, found = np.unique(queries), []
         own = np.bincount(self.entities[self.listed], minlength=self.entities.max() + 1)[self.entities[queries]]
         index = prepare(similarity, self.items[self.listed])

@@ -47,7 +47,7 @@ class GESL(ShowsEditCosts, EditDistance):
     scripts : "one" prices the script that the tie rule picks, as published. "all" prices the mean of all the shortest
         scripts; it takes no trees, and is slow on long strings.
     loss : "hinge" is the published program. "ranking" asks only that each match be cheaper than its query's
-        `n_partners` / 2 nearest non-matches, which suits search. "auto" ranks if it is given triplets, or matches alone.
+        `n_partners` / 2 nearest non-matches, which suits search. "auto" ranks triplets, and matches given alone.
     context : whether ranking also learns costs for swaps, for doubled symbols and for a string's two ends.
     tol, max_iter : the relative duality gap at which to stop, and the most passes over the pairs.
     solver : "fast", or "cvxpy" for the literal quadratic program.

@@ -11,7 +11,7 @@ import numpy as np
 from sklearn.frozen import FrozenEstimator
 
 from goodsim.edit.context import profile
-from goodsim.edit.corpus import Corpus, all_pairs
+from goodsim.edit.corpus import all_pairs
 from goodsim.edit.trie import Trie
 from goodsim.similarities.base import Fitted
 from goodsim.similarities.distance import EditDistance

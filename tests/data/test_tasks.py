@@ -77,7 +77,7 @@ def test_a_pick_from_several_shares_delta_among_them_and_the_saved_model_keeps_i
     n_errors = round((1 - summary.accuracy) * summary.n_test)
     assert summary.certificate == binomial_bound(n_errors, summary.n_test, 0.05 / 8)
     assert "with probability 95%" in said and "a pick from 8 candidates" in said
-    assert re.search('Held-out Recall: .*"True"', call("explain", "m").out)
+    assert re.search('Held-out recall: .*"True"', call("explain", "m").out)
 
 
 @pytest.mark.parametrize("form", ["{} kg", "USD {}", "{}cm"])

@@ -70,7 +70,7 @@ def test_fit_tunes_for_a_metric_and_prints_it():
     done = call("fit", "t.csv", "--method", "logistic", "--metric", "neg_log_loss", "--out", "m.model")
     # Every C parts these classes, so accuracy would choose the first.
     assert load_model("m.model").summary.parameters["C"] > 1
-    assert "Held-out Negative log" in done.out
+    assert "Held-out negative log" in done.out
 
 
 def test_a_function_is_named_again_to_use_its_model():

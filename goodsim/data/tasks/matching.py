@@ -104,7 +104,7 @@ class Matching(Searching):
         )
 
     def apart(self, examples: Examples, roles: list[Ints]) -> list[Ints]:
-        """An item goes to the first role that has it as a query, or else at all. A given test set keeps all of its own."""
+        """An item goes to the first role that has it as a query, or else at all. A given test set keeps its own."""
         entities = _entities(examples.X, examples.y)
         owners = np.full(entities.max() + 1, -1)
         if examples.n_given_test:

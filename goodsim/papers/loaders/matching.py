@@ -38,7 +38,7 @@ def melody_strings(songs: Path) -> tuple[list[str], list[str]]:
 
 
 def melody_trees(songs: Path) -> tuple[list[Tree], list[str]]:
-    """Phrases hold bars, which hold beats, which hold the degrees. The idea is that of Rizo and Iñesta's metrical trees."""
+    """Phrases hold bars, which hold beats, which hold the degrees, in the manner of Rizo's metrical trees (2010)."""
     found = _songs(songs)
     return [_metrical(notes) for notes, _ in found], [family for _, family in found]
 

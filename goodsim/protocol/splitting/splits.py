@@ -169,7 +169,7 @@ def _apart(split: Split, examples: Examples) -> Split:
     in_order = (
         None if split.in_order is None else split.in_order[np.isin(split.in_order, np.hstack(list(kept.values())))]
     )
-    notice = f"{n_left_out} rows were left out, since they would put an item on two sides. That may shift the labels' shares."
+    notice = f"{n_left_out} rows would put an item on two sides, and were left out. The labels' shares may shift."
     return _noted(replace(split, in_order=in_order, **kept), notice)
 
 
