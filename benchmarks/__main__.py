@@ -22,6 +22,8 @@ BENCHMARKS = {
     "strings": "edits:string_scripts",
     "trees": "edits:tree_scripts",
     "gesl": "edits:gesl",
+    "search": "search:against_cdist",
+    "search-million": "search:million",
     "alignment": "sequences:alignment",
     "dtw": "sequences:warping",
     "pieces": "sequences:pieces",

@@ -12,7 +12,7 @@ from benchmarks.inputs import Inputs, label
 from benchmarks.peers import PeerUnavailableError, run_peer
 from benchmarks.rows import Check, Race, duration, no_worse
 from benchmarks.timing import once, timed
-from goodsim import ITML, LMNN
+from goodsim import ITML, LMNN, Matcher
 from goodsim.support.arrays import Floats, Ints
 
 _DATASETS = ("splice", "svmguide1")
@@ -64,9 +64,10 @@ def _cheapest_to_reach(loss: float, X: Floats, y: Floats) -> LMNN:
 def itml(inputs: Inputs) -> Iterator[Race]:
     for name in _DATASETS:
         X, y = inputs.vectors(name)
-        bounds = ITML(_SLACK).fit(X, y).bounds_
-        seconds, fitted = timed(partial(ITML(_SLACK, bounds=bounds).fit, X, y))
-        pairs, signs = X[fitted.pairs_], y[fitted.pairs_].prod(axis=1)
+        drawn = ITML(_SLACK).fit(X, y)
+        pairs, signs, bounds = X[drawn.pairs_], y[drawn.pairs_].prod(axis=1), drawn.bounds_
+        seconds, matcher = timed(partial(Matcher(ITML(_SLACK, bounds=bounds)).fit, pairs, signs))
+        fitted = matcher.similarity_
         try:
             answer = run_peer(
                 "metric-learn", inputs.cache, "metric_learn_itml", pairs=pairs, signs=signs, bounds=bounds, slack=_SLACK
@@ -77,6 +78,10 @@ def itml(inputs: Inputs) -> Iterator[Race]:
         maps = fitted.components_, np.array(answer["components"])
         ours, theirs = (_itml_objective(components, pairs, signs, bounds) for components in maps)
         check = no_worse([ours], [theirs], 1e-6, fitted.convergence_.gap)
+        ours, theirs = (components.T @ components for components in maps)
+        check = Check(
+            check.passed, f"{check.text}; metrics differ by {np.linalg.norm(ours - theirs) / np.linalg.norm(ours):.0e}"
+        )
         yield Race("ITML", label(name, X), f"metric-learn {answer['version']}", seconds, answer["seconds"], check)
 
 

@@ -27,3 +27,11 @@ def random_tree(seed, n, labels="abc"):
         kept = 0 if left == 1 else max(0, len(forest) - rng.integers(4))
         forest[kept:] = [Tree.node(str(rng.choice(list(labels))), forest[kept:])]
     return forest[0]
+
+
+def typos(seed, n):
+    """Pairs of a slip and its word. The writer turns a into e, and drops one d, wherever a word allows."""
+    rng = np.random.default_rng(seed)
+    rights = dict.fromkeys("".join(rng.choice(list("abcde"), 6)) for _ in range(3 * n))
+    slips = {word.replace("a", "e", 1).replace("d", "", 1): word for word in rights if {"a", "d"} <= set(word)}
+    return list(slips.items())[:n]

@@ -139,15 +139,16 @@ class Matcher(ClassifierMixin, BaseEstimator):
             yield f"A pair matches if its closeness is above {self.threshold_:.4g}. There are no edit costs to show."
             return
         yield f"A pair matches if the edits from its first item to its second cost under {-self.threshold_:.4g}."
-        edits = sorted(similarity.priced_edits(), key=lambda edit: edit[0])
-        count = min(legend.top, len(edits) // 2)
-        for title, some in (("cheapest", edits[:count]), ("dearest", edits[::-1][:count])):
+        edits = similarity.priced_edits()
+        count = min(legend.top, -(-len(edits) // 2))
+        for title, sign in (("cheapest", 1), ("dearest", -1)):
+            some = sorted(edits, key=lambda edit: sign * round(edit[0], 3))[:count]
             yield from ["", f"The {count} {title} of {len(edits)} edits:"]
             yield from aligned([["cost", "edit"], *([f"{cost:.3f}", text] for cost, text in some)])
         if getattr(similarity, "context_costs_", None) is not None:
             yield from [
                 "",
-                "These are the costs inside an item. At its start and its end, edits have costs of their own.",
+                "These are the edits that training matches needed. At an item's two ends, their costs differ.",
             ]
 
     def _learnt(self, known: Constraints) -> Any:

@@ -31,7 +31,7 @@ def held_rows(features: Any, classifier: Any, X: np.ndarray, fitted_on: Ints) ->
     arrays, held = list(_arrays(parts)), np.zeros(len(X), bool)
     if X.ndim == 1 or X.dtype.hasobject:  # items, or pairs of them
         stored = {*_items(parts), *(_identity(one) for array in arrays for one in _possible_series(array))}
-        held |= [any(_identity(item) in stored for item in row) for row in X.reshape(len(X), -1)]
+        held |= [all(_identity(item) in stored for item in row) for row in X.reshape(len(X), -1)]
     own = [part for part in parts if type(part).__module__.partition(".")[0] not in _PACKAGES]
     for image in _images(features, classifier, X):
         held |= _found(image, arrays)

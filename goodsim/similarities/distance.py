@@ -91,6 +91,6 @@ def edit_name(alphabet: list[Any], source: int, target: int) -> str:
     return f"insert {new}" if not source else f"delete {old}" if not target else f"{old} -> {new}"
 
 
-def priced(costs: Floats, alphabet: list[Any], name: Callable[..., str] = edit_name) -> list[tuple[float, str]]:
+def priced(costs: Floats, alphabet: list[Any]) -> list[tuple[float, str]]:
     """Each edit that changes something, with its cost."""
-    return [(float(cost), name(alphabet, old, new)) for (old, new), cost in np.ndenumerate(costs) if old != new]
+    return [(float(cost), edit_name(alphabet, old, new)) for (old, new), cost in np.ndenumerate(costs) if old != new]

@@ -7,13 +7,13 @@ from typing import Any, Self
 import numpy as np
 from sklearn.utils import check_random_state
 
-from goodsim.edit.context import MIDDLE, PLAIN, SPECIAL, in_context
+from goodsim.edit.context import MIDDLE, PLAIN, SPECIAL, START, in_context
 from goodsim.edit.corpus import Corpus, all_pairs
 from goodsim.edit.costs import require_room_for_costs, widened
 from goodsim.edit.pairing import PAIRINGS, choose_pairs
 from goodsim.edit.scripts import Scripts
 from goodsim.similarities.constraints import Constraints
-from goodsim.similarities.distance import EditDistance, Measure, ShowsEditCosts, edit_name, priced, symbol_name
+from goodsim.similarities.distance import EditDistance, Measure, ShowsEditCosts, edit_name, symbol_name
 from goodsim.similarities.levenshtein import Levenshtein
 from goodsim.similarities.ranked_costs import contests, ranked_costs
 from goodsim.solvers.edit_costs import CostSolution, solve_edit_costs
@@ -59,6 +59,7 @@ class GESL(ShowsEditCosts, EditDistance):
     costs_ : `costs_[i, j]` is the cost of i → j. Index 0 is the empty symbol, and index i is `alphabet_[i - 1]`.
         An operation on a symbol unseen in training costs the mean of the operations of its kind.
     context_costs_ : with `context`, the layers of `goodsim.edit.context`. `costs_` then holds inside a string.
+    uses_ : after ranking, how often the training matches need each edit, in the same layers.
     thresholds_ : (B₁, B₂) of the hinge program.
     pairs_ : the training pairs, as row indices.
     convergence_ : objective, relative gap and whether it converged.
@@ -154,10 +155,15 @@ class GESL(ShowsEditCosts, EditDistance):
         return np.stack([widened(layer, width) for layer in layers]).clip(0)  # cvxpy may end a hair under 0
 
     def priced_edits(self) -> list[tuple[float, str]]:
+        """In context, only the edits that training matches needed, and the commonest first. The others are guesses."""
         if self.context_costs_ is None:
             return super().priced_edits()
-        special = self.context_costs_[SPECIAL] + self.context_costs_[MIDDLE]
-        return [*super().priced_edits(), *priced(special, self.alphabet_, _special_name)]
+        costs, uses = self.context_costs_[:START] + self.context_costs_[MIDDLE], self.uses_[:START]
+        order = np.argsort(-uses, axis=None, kind="stable")[: np.count_nonzero(uses)]
+        return [
+            (costs[layer, old, new], (_special_name if layer == SPECIAL else edit_name)(self.alphabet_, old, new))
+            for layer, old, new in zip(*np.unravel_index(order, uses.shape), strict=True)
+        ]
 
     def pair_loss(self, X: Any, y: Any) -> float:
         """The mean hinge loss of the program, on pairs of these items chosen as in `fit`."""
@@ -185,11 +191,12 @@ class GESL(ShowsEditCosts, EditDistance):
     def _rank(self, corpus: Corpus, known: Constraints) -> Self:
         n_rivals, has_context = self.n_partners // 2, self.context and not corpus.holds_trees and self.scripts == "one"
         key = ("gesl", corpus.content, known.matches, known.non_matches, known.listed, known.triplets, n_rivals)
-        pairs, *entrants = remembered(key, lambda: contests(known.as_triplets(_plain(known), n_rivals, n_rivals)))
+        pairs, rows, starts = remembered(key, lambda: contests(known.as_triplets(_plain(known), n_rivals, n_rivals)))
         align = partial(in_context if has_context else self._align, corpus, *np.ascontiguousarray(pairs.T))
         scripts = remembered((key, has_context, self.scripts), align)
         self.thresholds_ = None
-        return self._keep(corpus, pairs, *ranked_costs(scripts, *entrants, self.beta, self.tol, self.max_iter))
+        self.uses_ = scripts.counts()[rows[starts[:-1]]].sum(axis=0).reshape(-1, corpus.width, corpus.width)
+        return self._keep(corpus, pairs, *ranked_costs(scripts, rows, starts, self.beta, self.tol, self.max_iter))
 
     def _keep(self, corpus: Corpus, pairs: Ints, layers: Floats, convergence: Convergence) -> Self:
         self.alphabet_, self.pairs_ = corpus.alphabet, pairs

@@ -19,7 +19,7 @@ from goodsim.support.arrays import Floats, Ints, dense, row_blocks
 from goodsim.support.errors import InputError
 
 _SCORES_AT_ONCE, _ITEMS_AT_ONCE = 1 << 24, 1 << 15
-#: A trie gains nothing on fewer or longer items, and its table of costs grows with the square of the alphabet.
+#: A trie gains nothing on longer items, or on fewer for each one wanted. Its costs grow with the alphabet's square.
 _FEWEST_FOR_TRIE, _LONGEST_FOR_TRIE, _WIDEST_FOR_TRIE = 2000, 40, 2000
 _DIGITS, _SLACK = 9, 1e-7  # so that the order of a sum breaks no tie
 _GROWTH = 1.3
@@ -83,7 +83,7 @@ class _Edits(Index):
         for row in range(len(queries)):
             query = len(self) + row
             distances = partial(_distances_from, measure, query)
-            if self._trie is None:
+            if self._trie is None or len(self) < k * _FEWEST_FOR_TRIE:
                 yield everything, -distances(everything)
                 continue
             symbols = corpus.symbols[corpus.starts[query] : corpus.starts[query + 1]]

@@ -1,5 +1,6 @@
 """Labelled items, each of which searches the other held-out items for those of its class."""
 
+import warnings
 from typing import Any, ClassVar
 
 import numpy as np
@@ -66,6 +67,10 @@ class Retrieval(Searching, Classification):
         "trees": Methods("ranked-edits", "ranked-edits", _EDITS, "levenshtein"),
         "series": Methods("dtw", "dtw", ("dtw", "dtw-1nn"), "dtw-1nn"),
     }
+
+    def validate(self, y: Any, n_rows: int, dataset: Dataset) -> np.ndarray:
+        with warnings.catch_warnings(action="ignore", category=UserWarning):  # that there are many classes
+            return super().validate(y, n_rows, dataset)
 
     def require_usable(self, table: Table, name: str, y: np.ndarray, dataset: Dataset) -> None:
         if not 1 < len(set(y.tolist())) < len(y):
