@@ -121,6 +121,11 @@ def test_the_walks_that_compare_a_similarity_and_explain_a_model(follow, monkeyp
     assert all(batch.is_file() for batch in planned("compare"))
 
 
+def test_the_walk_from_pairs_to_matches(follow):
+    assert "chance" not in follow("matching", "From a file of pairs to a list of matches")["fit"].out
+    follow("matching", "In Python")
+
+
 def test_the_page_on_rare_classes(follow):
     assert "chance" not in follow("rare-classes")["fit"].out
 

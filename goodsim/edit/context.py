@@ -43,7 +43,7 @@ def _slots(
         source = symbols[starts[first[pair]] : starts[first[pair] + 1]]
         at, last, done = np.int64(script_starts[pair + 1]) - 1, np.int64(script_starts[pair]), 0
         while at >= last:
-            operation = np.int64(operations[at])
+            operation = int(np.int64(operations[at]))
             old, new = operation // width, operation % width
             layer, taken = PLAIN, 1 if old else 0
             if old != new:
@@ -69,7 +69,7 @@ def profile(source: Ints, costs: Floats) -> tuple[Floats, Floats, Floats]:
     m, width, is_plain = len(source), costs.shape[1], len(costs) == 1
     changes, inserts, swaps = np.zeros((width, m + 1)), np.zeros((width, m + 1)), np.full(m + 1, np.inf)
     for i in range(m + 1):
-        old = np.int64(source[i]) if i < m else 0
+        old = int(np.int64(source[i])) if i < m else 0
         for new in range(width):
             if is_plain:
                 changes[new, i], inserts[new, i] = costs[0, old, new], costs[0, 0, new]

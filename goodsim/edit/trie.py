@@ -76,7 +76,7 @@ def _within(
                 cell = rows[depth, i + 1] = min(fresh, cell + deletes[i])
                 least = min(least, cell)
         if least > radius:
-            beyond, node = min(beyond, least), np.int64(skips[node])
+            beyond, node = min(beyond, least), int(np.int64(skips[node]))
             continue
         if rows[depth, m] <= radius:
             for rank in range(firsts[node], firsts[node + 1]):

@@ -83,7 +83,7 @@ class _Edits(Index):
         for row in range(len(queries)):
             query = len(self) + row
             distances = partial(_distances_from, measure, query)
-            if self._trie is None or len(self) < k * _FEWEST_FOR_TRIE:
+            if self._trie is None or costs is None or len(self) < k * _FEWEST_FOR_TRIE:
                 yield everything, -distances(everything)
                 continue
             symbols = corpus.symbols[corpus.starts[query] : corpus.starts[query + 1]]

@@ -19,9 +19,10 @@ def solve_ranking(
     heads, contests = starts[:-1], np.repeat(np.arange(len(starts) - 1), np.diff(starts))
     # Counts of common and of rare edits differ a thousandfold, and L-BFGS is slow unless they are levelled.
     unit = 1 / np.sqrt(2 * beta + counts.power(2).T @ np.bincount(rows, minlength=counts.shape[0]) / len(rows))
-    best, lower = [np.inf, prior], [0.0]
+    best, objective, lower = prior, np.inf, 0.0
 
     def loss(point: Floats) -> tuple[float, Floats]:
+        nonlocal best, objective, lower
         costs = unit * point
         prices = (counts @ costs)[rows]
         least = np.minimum.reduceat(prices, heads)
@@ -32,13 +33,13 @@ def solve_ranking(
         value = np.mean(prices[heads] - least + np.log(totals)) + beta * np.sum((costs - prior) ** 2)
         gradient = counts.T @ np.bincount(rows, slopes, counts.shape[0]) / len(heads) + 2 * beta * (costs - prior)
         step = np.maximum(-gradient / (2 * beta), -costs)
-        lower[0] = max(lower[0], value + gradient @ step + beta * step @ step)
-        if value < best[0]:
-            best[:] = value, costs
+        lower = max(lower, value + gradient @ step + beta * step @ step)
+        if value < objective:
+            best, objective = costs, value
         return value, unit * gradient
 
     def stop_if_certain(intermediate_result: OptimizeResult) -> None:
-        if relative_gap(intermediate_result.fun, lower[0]) <= tol:
+        if relative_gap(intermediate_result.fun, lower) <= tol:
             raise StopIteration
 
     steps = 0
@@ -50,4 +51,4 @@ def solve_ranking(
         ).nit
     else:
         loss(prior)
-    return np.asarray(best[1]), certify(float(best[0]), lower[0], tol, steps, 1e-12)
+    return best, certify(objective, lower, tol, steps, 1e-12)

@@ -69,7 +69,7 @@ def check_vectors(owner: Any, X: Any, *, reset: bool, sparse: bool = False) -> M
 
 
 def _holds_pairs_of_rows(X: Any) -> bool:
-    first = X[0] if isinstance(X, _ROWS) and getattr(X, "ndim", 1) and len(X) else None
+    first = X[0] if isinstance(X, _ROWS) and getattr(X, "shape", None) != () and len(X) else None
     return isinstance(first, _ROWS) and len(first) in (2, 3) and all(isinstance(cell, _ROWS) for cell in first)
 
 

@@ -33,7 +33,7 @@ _SAY_WHICH = (
 
 class Classification(Task):
     default_metric = "accuracy"
-    also_shown = ("roc_auc",)
+    also_shown: tuple[str, ...] = ("roc_auc",)
     worst_loss = 1.0
     targets, measure = "classes", "accuracy"
 
