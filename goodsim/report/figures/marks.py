@@ -32,6 +32,9 @@ _SHIPPED = {
     "liao-noble-local": ("#AA4499", "D"), "liao-noble-plain": (_BLUE, "D"), "dtw": (_GREEN, "v"),
     "dtw-1nn": (_OLIVE, "s"), "precomputed": (_BLUE, "h"), "svm-clip": (_RED, "v"), "svm-flip": (_GREEN, ">"),
     "svm-shift": (_ORANGE, "s"),
+    "ranked-edits": (_RED, "o"), "ranked-edits-plain": (_PINK, "s"), "stochastic-pairs": (_INDIGO, "o"),
+    "normalised-levenshtein": (_BLUE, "v"), "swaps": (_GREEN, "D"), "indel": (_OLIVE, "^"),
+    "jaro-winkler": (_WINE, "p"), "token-tfidf": (_BLACK, "d"), "euclidean": (_GREY, "o"),
 }  # fmt: skip
 _GOLDEN_TURN = 0.381966  # of the circle of hues: no later hue meets an earlier one
 
