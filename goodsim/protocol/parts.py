@@ -13,7 +13,7 @@ SPACES = Parts(
         RAW: "goodsim.protocol.spaces:Raw",
         "original": "goodsim.protocol.spaces:Original",
         "standard": "goodsim.protocol.spaces:Standard",
-        "arcsinh": "goodsim.protocol.arcsinh:ArcsinhScaler",
+        "arcsinh": "goodsim.protocol.spaces:Arcsinh",
         "kpca-ball": "goodsim.protocol.spaces:KpcaBall",
         "kpca-box": "goodsim.protocol.spaces:KpcaBox",
     },

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from goodsim.protocol.arcsinh import ArcsinhScaler
 from goodsim.protocol.feature_map import FeatureMap
 from goodsim.protocol.parts import SPACES
 from goodsim.support.errors import InputError
@@ -33,6 +34,11 @@ class Original(Space):
 class Standard(Space):
     def transformer(self, seed: int, indicators: tuple[int, ...]) -> FeatureMap:
         return FeatureMap("standard", indicators=indicators)
+
+
+class Arcsinh(Space):
+    def transformer(self, seed: int, indicators: tuple[int, ...]) -> ArcsinhScaler:
+        return ArcsinhScaler()
 
 
 class KpcaBall(Original):

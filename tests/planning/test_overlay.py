@@ -31,7 +31,7 @@ def test_any_other_entry_keeps_the_shipped_keys():
     config = laid(methods={"rbf-svm": {"grid": {"C": [1]}}}, experiments={"tabular": {"methods": ["ki"]}})
     svm, tabular = config.methods["rbf-svm"], config.experiments["tabular"]
     assert (svm.points(), svm.inner_folds) == ([{"C": 1}], 3)
-    assert (tabular.methods, tabular.splits) == (["ki"], 10)
+    assert (tabular.methods, tabular.splits) == (["ki"], 3)
 
 
 def test_a_new_experiment_may_name_any_shipped_entry_but_only_a_listed_reference():

@@ -1,5 +1,5 @@
 import pickle
-from types import SimpleNamespace
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -78,7 +78,7 @@ def test_test_rows_and_labels_change_no_fitted_model_and_no_chosen_parameter(mon
     ends = [first, *others[-1:]]
     method = method.model_copy(update={"grid": [{key: [value] for key, value in point.items()} for point in ends]})
     monkeypatch.setattr(evaluation, "Search", Watched)
-    package = SimpleNamespace(CatBoostClassifier=Booster, ExplainableBoostingClassifier=Booster)
+    package = Mock(CatBoostClassifier=Booster, ExplainableBoostingClassifier=Booster)
     monkeypatch.setattr(boosters, "find_spec", lambda _: package)
     monkeypatch.setattr(boosters, "import_module", lambda _: package)
     clean = everything_fitted(None)
