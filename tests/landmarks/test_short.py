@@ -89,7 +89,7 @@ def test_copies_of_a_landmark_become_one_line():
     copied = draft.plus(draft.conditions[1:3], draft.outputs[1:3]).refitted(lessons, 3, move_edges=False)[0]
     model, expected = copied.finished(lessons), lessons.loss.outputs(copied.scores(lessons).T)
     assert np.abs(copied.weights[-2:]).min() > 0.01
-    assert len(model.weights) == len(draft.finished(lessons).weights) <= copied.size - 2
+    assert len(np.unique(model.similarities(rows), axis=1).T) == len(model.weights) <= copied.size - 2
     assert (model.scores(rows) - expected).std() < 0.1 * expected.std()
 
 
