@@ -1,5 +1,6 @@
 """What the Snakefile asks of the package. Rules hold no logic, so their input functions are here."""
 
+import csv
 import json
 import logging
 import os
@@ -211,16 +212,21 @@ class Wiring:
             manifest = current_manifest(json.loads((published / "manifest.json").read_bytes()))
             groups = {group: manifest[group] for group in ("datasets", "methods", "studies")}
             contents = [file_sha256(published / name) for name in ("runs.csv", "manifest.json")]
-        except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
+            with (published / "runs.csv").open(encoding="utf-8-sig", newline="") as file:
+                pairs = {(row["dataset"], row["method"]) for row in csv.DictReader(file) if row["setting"] == "main"}
+        except (OSError, csv.Error, ValueError, KeyError, TypeError, AttributeError) as error:
             raise InputError(f"{published}: the records are damaged ({error}). Restore them.") from None
         missing = {name: reason for name, entry in groups["methods"].items() if (reason := _lacking(entry))}
         groups["methods"] = {name: entry for name, entry in groups["methods"].items() if name not in missing}
-        kinds = {kind for method in groups["methods"].values() for kind in method["kinds"]}
-        chosen = {group: list(entries) for group, entries in groups.items()}
-        chosen["datasets"] = [name for name, dataset in groups["datasets"].items() if dataset["kind"] in kinds]
+        chosen: dict[str, Any] = {group: list(entries) for group, entries in groups.items()}
+        left_out = {on: [name for name in groups["methods"] if (on, name) not in pairs] for on in groups["datasets"]}
+        chosen["leave_out"] = {on: names for on, names in left_out.items() if names != chosen["methods"]}
+        chosen["datasets"] = list(chosen["leave_out"])
         scores = {"metrics": manifest["scorers"]}
         if "tasks" in manifest:
-            scores["lead_with"] = {name: metrics[0] for name, metrics in manifest["scorers_on"].items()}
+            scores["lead_with"] = {
+                name: metrics[0] for name, metrics in manifest["scorers_on"].items() if name in chosen["datasets"]
+            }
         config = parse_config(groups | {"experiments": {"stored": chosen | scores}, "default": "stored"})
         skip = [name for name in self.config.skip if name in groups["datasets"]]
         sources = {key: getattr(self.config, key) for key in ("mirror", "supplied", "downloads", "instructions")}
