@@ -6,7 +6,7 @@ INSTALLED := .venv/installed
 EXPERIMENTS := demo paper shortfalls structured theory tabular practice sequences matrices questions regression \
 	matching melodies
 
-.PHONY: $(EXPERIMENTS) install verify figures test test-kernel test-cluster lint bench pins
+.PHONY: $(EXPERIMENTS) install verify figures readme test test-kernel test-cluster lint bench pins
 
 $(EXPERIMENTS) verify: $(INSTALLED)
 	$(BIN)/snakemake $@ $(FLAGS)
@@ -21,6 +21,9 @@ $(INSTALLED): envs/requirements.txt pyproject.toml
 
 figures: $(INSTALLED)
 	$(BIN)/goodsim figures results/published/*
+
+readme: $(INSTALLED)
+	$(BIN)/python docs/readme.py
 
 test: $(INSTALLED)
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile

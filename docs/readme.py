@@ -23,6 +23,7 @@ methods:
     spaces: [raw]
     params: { family: short, n_landmarks: 4 }
 """
+BLOCK = re.compile(r"(?s)## A model that you can read.*?```text\n(.*?)```")
 FIT = "fit tumours.csv --target diagnosis --configfile four.yaml --method four-short-landmarks --out tumours.model"
 
 
@@ -47,12 +48,13 @@ def make(picture: Path) -> str:
         plots.breakdown(0, ax=third).set_title("One row", size=10, weight="bold")
         figure.savefig(picture, dpi=120, metadata={"Software": None})
     lines = printed("explain tumours.model").splitlines(keepends=True)
-    return "".join(line for line in lines if re.match(r"Held-out accuracy|Certificate|[-+]\d|Each class", line))
+    return "".join(line for line in lines if re.match(r"Held-out accuracy|Certificate|[-+]\d", line))
 
 
 if __name__ == "__main__":
     with TemporaryDirectory() as folder, chdir(folder):
         text = make(DOCS / "page.png")
     readme = DOCS.parent / "README.md"
-    before, rest = readme.read_text(encoding="utf-8").split("```text\n", 1)
-    readme.write_text(f"{before}```text\n{text}{rest[rest.index('```') :]}", encoding="utf-8")
+    whole = readme.read_text(encoding="utf-8")
+    start, end = BLOCK.search(whole).span(1)
+    readme.write_text(whole[:start] + text + whole[end:], encoding="utf-8")

@@ -30,9 +30,9 @@ from goodsim.support.files import require_replaceable, write_text
 
 #: Letters stay text, so that the browser finds a font for any alphabet.
 LOOK = ["default", STYLE, {"font.size": 9, "svg.fonttype": "none", "svg.hashsalt": "goodsim"}]
-_WIDTH, _BAR = 3.8, 0.24  # inches
+_WIDTH, _BAR = 3.8, 0.29  # inches
 _N_CURVES, _N_ROWS, _MOST_TRIED, _MOST_CHARACTERS = 5, 3, 300, 300
-_WITHHELD = "(a training row)"
+_WITHHELD = "a training row, not shown"
 
 
 def write_page(target: Path, name: str, model: Model, tables: list[Table], top: int, keep: Sequence[str]) -> None:
@@ -109,7 +109,8 @@ def _rows(model: Model, plots: Plots, tables: list[Table], X: Any, keep: Sequenc
         answer, notes = model.predict(one), [f"{name}={table.column(name).texts()[0]}" for name in keep]
         said = str(model.summary.task.shown_target(answer[0]))
         if hasattr(model.classifier, "predict_proba"):
-            said += f", with probability {model.predict_proba(one)[0][model.classes_ == answer[0]][0]:.1%}"
+            chance = model.predict_proba(one)[0][model.classes_ == answer[0]][0]
+            said += f", with probability {'over ' * bool(chance > 0.999)}{min(chance, 0.999):.1%}"
         elif model.summary.errors and model.summary.bound is not None:
             ends = model.summary.task.interval(answer[0], model.summary.bound)
             said += f", certified from {' to '.join(map(model.summary.task.shown_target, ends))}"

@@ -35,6 +35,7 @@ from goodsim.support.figures import figure, signed
 
 _MOST_ROWS, _MOST_DOTS, _MOST_MATCHES, _N_BINS = 2000, 400, 300, 16
 _MOST_LINES, _MOST_CATEGORIES, _MOST_CLASSES, _MOST_LANDMARKS = 5, 10, 8, 500
+_LINE = 28  # letters
 _DOWN, _UP, _GREY = *COLOURS[:2], "0.6"
 _BASES = {"A": COLOURS[2], "C": COLOURS[0], "G": COLOURS[4], "T": COLOURS[1]}
 
@@ -119,8 +120,8 @@ class Plots:
 
             def named(k: int) -> str:
                 one = family.columns.features[k]
-                text = cell(one.name) if cell else one.shown(self._values(k, np.array([row]))[0])
-                return f"{_cut(one.name, 20)} = {_cut(text or '?', 12)}"
+                text = cell(one.name) if cell else one.shown(self._values(k, np.array([row])).item())
+                return f"{_cut(one.name, 40)} = {_cut(text or '?', 12)}"
         else:
             shares, opening = family.function.similarities(rows)[0] * weights, "with no landmark"
 
@@ -142,9 +143,17 @@ class Plots:
         return ax
 
     def landmark(self, index: int, ax: Axes | None = None) -> Axes:
-        """A motif as a logo of its matches in X, or a shapelet on the series of X nearest to it. The first is 0."""
-        _require(index in self.pieces, "landmark", "the position in `landmarks_` of a motif or a shapelet")
+        """A motif as a logo of its matches in X, or a shapelet on the series of X nearest to it. The first is 0.
+
+        For a whole series, which is a training row, the nearest series of X stands in.
+        """
+        _require(index in self.pieces, "landmark", "the position of a motif, a shapelet or, with X, a whole series")
         piece, ax = self._family.landmarks[index], _axes(ax)
+        if isinstance(piece, np.ndarray):
+            series = self._rows[self._sample[self._nearest[index]]]
+            ax.plot(np.arange(len(series)) + 1, series[:, :_MOST_LINES])
+            ax.set_xlabel("time point of the nearest series")
+            return ax
         items = np.empty(0) if self._rows is None else self._rows[self._sample]
         distances = piece.distances([piece], items)[0] if len(items) else items
         _DRAWINGS[type(piece)](ax, piece, items[distances < piece.reach], distances[distances < piece.reach])
@@ -205,7 +214,12 @@ class Plots:
     @property
     def pieces(self) -> list[int]:
         """The landmarks that `landmark` can draw."""
-        return [j for j, one in enumerate(self._family.landmarks if self._family else ()) if type(one) in _DRAWINGS]
+        drawn = {*_DRAWINGS, *[np.ndarray] * (self._rows is not None and self._family.kind == "series")}
+        return [j for j, one in enumerate(self._family.landmarks if self._family else ()) if type(one) in drawn]
+
+    @cached_property
+    def _nearest(self) -> list[int]:
+        return self._family.nearest(self._rows[self._sample[:_MOST_MATCHES]])
 
     @property
     def _is_number(self) -> bool:
@@ -296,11 +310,22 @@ def _short(text: object, most: int) -> str:
     return plain(_cut(text, most))
 
 
+def _folded(text: object) -> str:
+    """On one or two lines, since to cut a name may make it equal another."""
+    text = _cut(text, 2 * _LINE - 1)
+    if _cut(text, _LINE) == text:
+        return plain(text)
+    middle = len(text) // 2
+    at = min((k for k, letter in enumerate(text) if letter in " _"), key=lambda k: abs(k - middle), default=middle)
+    at = at if abs(at - middle) <= 6 else middle
+    return f"{plain(text[:at])}\n{plain(text[at:].lstrip())}"
+
+
 def _bars(ax: Axes, labels: Sequence[Any], sizes: Any, colours: Any, shown: Callable[[float], str]) -> None:
     """The sizes stand in a column at the right, where they cover nothing."""
     ax.barh(places := range(len(labels)), sizes, 0.68, color=colours)
     ax.axvline(0, color=_GREY, linewidth=0.6)
-    ax.set_yticks(places, [_short(label, 35 if " = " in str(label) else 26) for label in labels])
+    ax.set_yticks(places, list(map(_folded, labels)), linespacing=0.95)
     for place, size in enumerate(sizes):
         ax.text(1.03, place, shown(size), transform=ax.get_yaxis_transform(), va="center")
     ax.set(xticks=[], ylim=(max(len(labels), 1) - 0.4, -0.6), frame_on=False)

@@ -2,6 +2,7 @@
 
 import inspect
 import re
+import runpy
 import shlex
 import shutil
 from pathlib import Path
@@ -130,10 +131,18 @@ def test_the_page_on_rare_classes(follow):
     assert "chance" not in follow("rare-classes")["fit"].out
 
 
-def test_the_readme_shows_the_model_of_the_walk():
-    readme = (ROOT / "README.md").read_text(encoding="utf-8")
-    commands, output = re.findall(r"(?s)```\w+\n(.*?)```", readme.partition("## A model that you can read")[2])[:2]
-    assert [line for line in [*commands.splitlines(), output] if line not in page("walks")] == []
+def test_the_readmes_script_makes_a_model_like_the_one_that_it_shows(tmp_path, monkeypatch):
+    """Not the same one, since another processor may find other landmarks."""
+    monkeypatch.chdir(tmp_path)
+    script = runpy.run_path(str(ROOT / "docs" / "readme.py"))
+    texts = (
+        script["make"](Path("page.png")),
+        script["BLOCK"].search((ROOT / "README.md").read_text(encoding="utf-8"))[1],
+    )
+    made, shown = (float(re.search(r"accuracy: ([\d.]+)", text)[1]) for text in texts)
+    assert made == pytest.approx(shown, abs=2.5)
+    assert [text.count(" when ") for text in texts] == [4, 4]
+    assert Path("page.png").read_bytes().startswith(b"\x89PNG")
 
 
 def test_own_methods_and_the_example_study(follow):

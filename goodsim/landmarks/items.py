@@ -47,13 +47,17 @@ class ItemFamily(Family):
         """How an item resembles a landmark."""
         return f"similarity {similarity:.2f}"
 
+    def named_in_reasons(self, terms: Floats) -> list[int]:
+        """`terms` are what each landmark adds to a row's side."""
+        return strongest(terms, MOST_REASONS)
+
     def reasons(self, rows: np.ndarray, legend: Legend, labels: list[Any], unit: float) -> list[str]:
         """The landmarks that do most for a row's side. If none does, the first that it lacks of another."""
         names = [f"landmark {number} ({one.attends_to})" for number, one in enumerate(legend.prototypes, 1)]
         pushes, found = self.pushes().T, []
         weights = [self.toward(side, unit) for side in range(len(pushes))]
         for item, similarities, side in zip(rows, self.function.similarities(rows), self.leanings(rows), strict=True):
-            if first := strongest(similarities * pushes[side], MOST_REASONS):
+            if first := self.named_in_reasons(similarities * pushes[side]):
                 terms = similarities * weights[side]
                 texts = (f"{names[j]}: {self.matched(j, item, similarities[j])} ({signed(terms[j])})" for j in first)
                 found.append("; ".join(texts))

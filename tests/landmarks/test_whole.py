@@ -1,6 +1,7 @@
 """Whole items as landmarks, alone and beside the pieces."""
 
 import pickle
+import re
 from collections import Counter
 
 import numpy as np
@@ -167,3 +168,6 @@ def test_a_saved_model_says_what_it_holds_and_explains_itself(kind, family, tmp_
         np.mean([row.partition(",")[0] == ["left", "right"][side] for row, side in zip(rows, SIDES, strict=True)]) > 0.9
     )
     assert any("landmark " in row for row in rows)
+    if family == "both":  # a piece, which says where it matched, comes before the whole rows
+        assert any(re.search(r"landmark [123] .*landmark [456] ", row) for row in rows)
+        assert not any(re.search(r"landmark [456] .*landmark [123] ", row) for row in rows)

@@ -66,7 +66,8 @@ def test_the_page_has_all_that_explain_prints_and_keeps_text_as_text(fitted):
     assert text.count("Predicted: ") == 3
     confusion, _, importance, *others = plots
     assert YES in confusion
-    assert {PRICE, TOWN, "a long name a…ng name ends"} <= set(importance)
+    assert {PRICE, TOWN} <= set(importance)
+    assert any(one.endswith("a long name ends") for one in importance)
     assert any({"北京", "$a_$"} <= set(plot) for plot in others)
 
 
@@ -108,7 +109,7 @@ def test_training_rows_are_shown_only_if_they_are_given(tmp_path):
             assert not re.search("|".join([*words, "all.csv"]), html)
         html = page_of(tmp_path, model, tmp_path / "all.csv", "--column", "word")[0]
         assert all(word in html for word in held)
-        assert "(a training row)" not in html
+        assert "not shown" not in html
 
 
 @pytest.mark.parametrize("name", ["logistic-v2", "neighbors-v1", "regression-v2", "motifs-v2", "series-v2", "trees-v2"])
@@ -178,3 +179,23 @@ def test_a_shapelet_lies_on_the_series_that_holds_it():
     gaps = whole.get_ydata()[piece.get_xdata() - 1] - piece.get_ydata()
     assert any(np.array_equal(whole.get_ydata(), one) for one in series)
     assert np.sqrt(np.mean(gaps**2)) < model.landmarks_[0].reach
+
+
+def test_a_whole_series_is_drawn_as_the_nearest_of_those_given():
+    series = np.random.default_rng(0).normal(size=(20, 30)) / 10 + np.arange(20)[:, None] % 2 * np.linspace(0, 3, 30)
+    model = goodsim.LandmarkClassifier(2, family="whole", kind="series").fit(series, [0, 1] * 10)
+    (line,) = Plots(model, given := series + 0.01).landmark(1, axes()).lines
+    assert np.array_equal(line.get_ydata(), given[model.similarities(given)[:, 1].argmax()])
+    assert Plots(model).pieces == []
+
+
+def test_bars_tell_long_names_apart_and_show_plain_cells():
+    names = [f"Curricular units {term} sem (approved)" for term in ("1st", "2nd")]
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(60, 2)).round(2), columns=names)
+    plots = Plots(goodsim.LandmarkRegressor(2).fit(frame, frame.sum(axis=1)), frame)
+    importance, row = (
+        {one.get_text().replace("\n", " ") for one in ax.get_yticklabels()}
+        for ax in (plots.importance(ax=axes()), plots.breakdown(0, ax=axes()))
+    )
+    assert importance == set(names)
+    assert row == {f"{name} = {frame[name][0]}" for name in names}

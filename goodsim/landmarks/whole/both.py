@@ -7,7 +7,7 @@ from typing import Any, cast
 
 import numpy as np
 
-from goodsim.explanations import Legend, Prototype
+from goodsim.explanations import MOST_REASONS, Legend, Prototype, strongest
 from goodsim.landmarks.family import Function, Portrait, Problem, Wording
 from goodsim.landmarks.items import Scored
 from goodsim.landmarks.pieces.family import PieceFamily
@@ -131,6 +131,12 @@ class BothFamily(SelfTuning):
         return (self.pieces if landmark < len(self.pieces.landmarks) else self.whole).matched(
             landmark, item, similarity
         )
+
+    def named_in_reasons(self, terms: Floats) -> list[int]:
+        """Pieces come first. Whole items have the larger terms, but those mostly cancel, and point to no place."""
+        count = len(self.pieces.landmarks)
+        whole = [count + j for j in strongest(terms[count:], MOST_REASONS)]
+        return [*strongest(terms[:count], MOST_REASONS - bool(whole)), *whole][:MOST_REASONS]
 
     def probes(self, count: int) -> np.ndarray:
         return np.concatenate([self.pieces.probes(count // 2), self.whole.probes(count // 2)])
