@@ -28,6 +28,7 @@ class StochasticEdit(DistanceSimilarity):
     Parameters
     ----------
     n_partners, pairing : each string's partners in its own class: the nearest ("levenshtein") or "random" ones.
+    given : "second" takes −log p(x | x′) instead, which suits a query that is a noisy copy of an item.
     smoothing : a pseudo-count for every operation, so that none is impossible.
     tol, max_iter : the relative gain in log-likelihood at which to stop, and the most EM steps.
     random_state : seeds the choice of partners.
@@ -58,6 +59,7 @@ class StochasticEdit(DistanceSimilarity):
         n_partners: int = 1,
         pairing: str = "levenshtein",
         *,
+        given: str = "first",
         smoothing: float = 0.1,
         tol: float = 1e-4,
         max_iter: int = 500,
@@ -65,6 +67,7 @@ class StochasticEdit(DistanceSimilarity):
     ) -> None:
         self.n_partners = n_partners
         self.pairing = pairing
+        self.given = given
         self.smoothing = smoothing
         self.tol = tol
         self.max_iter = max_iter
@@ -89,7 +92,7 @@ class StochasticEdit(DistanceSimilarity):
         return self._learn(known.items[used], _checked(Corpus(known.items[used])), pairs.reshape(-1, 2))
 
     def _learn(self, items: np.ndarray, corpus: Corpus, pairs: Ints) -> Self:
-        self.pairs_, (first, second) = pairs, np.ascontiguousarray(pairs.T)
+        self.pairs_, (first, second) = pairs, self._in_order(*np.ascontiguousarray(pairs.T))
         self.log_likelihoods_: list[float] = []
         # Start from a transducer that tends to copy.
         logs, settled = _most_likely(np.ones((corpus.width,) * 2) + corpus.width * np.eye(corpus.width)), False
@@ -109,10 +112,14 @@ class StochasticEdit(DistanceSimilarity):
 
     def measure_on(self, corpus: Corpus) -> Measure:
         logs = widened(self._logs(), _checked(corpus).width)
-        return lambda first, second: -log_probabilities(corpus.symbols, corpus.starts, first, second, logs)
+        return lambda *pairs: -log_probabilities(corpus.symbols, corpus.starts, *self._in_order(*pairs), logs)
 
     def priced_edits(self) -> list[tuple[float, str]]:
-        return priced(-self._logs(), self.alphabet_)
+        return priced(-(self._logs() if self.given == "first" else self._logs().T), self.alphabet_)
+
+    def _in_order(self, first: Ints, second: Ints) -> tuple[Ints, Ints]:
+        """The transducer's inputs, and its outputs."""
+        return (first, second) if self.given == "first" else (second, first)
 
     def _logs(self) -> Floats:
         with np.errstate(divide="ignore"):
@@ -122,6 +129,7 @@ class StochasticEdit(DistanceSimilarity):
         for name in ("n_partners", "tol", "max_iter"):
             require_positive(self, name, getattr(self, name), integer=name != "tol")
         require_positive(self, "smoothing", self.smoothing, or_zero=True)
+        require_choice(self, "given", self.given, ("first", "second"))
         require_choice(self, "pairing", self.pairing, PAIRINGS)
 
 

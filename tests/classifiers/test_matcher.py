@@ -94,6 +94,14 @@ def test_matches_alone_teach_costs_that_beat_levenshtein_on_new_words(similarity
     assert found_first(Matcher(similarity).fit(PAIRS), new) > found_first(Matcher(Levenshtein()).fit(PAIRS), new) + 0.05
 
 
+def test_a_transducer_that_is_given_the_second_item_is_that_of_the_reversed_pairs():
+    turned = [pair[::-1] for pair in PAIRS]
+    ours, theirs = Matcher(StochasticEdit(given="second")).fit(PAIRS), Matcher(StochasticEdit()).fit(turned)
+    assert ours.decision_function(PAIRS) + ours.threshold_ == pytest.approx(
+        theirs.decision_function(turned) + theirs.threshold_
+    )
+
+
 def test_labels_in_any_coding_and_pairs_in_any_container_give_one_model():
     pairs = [*PAIRS[:30], *((wrong, word) for (wrong, _), (_, word) in zip(PAIRS[:30], PAIRS[30:], strict=False))]
     same = np.arange(60) < 30

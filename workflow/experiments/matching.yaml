@@ -12,13 +12,13 @@ experiments:
     metrics: [recall_at_1, recall_at_10, mean_average_precision]
     lead_with: { spelling: recall_at_1, cora: mean_average_precision, census: mean_average_precision }
     reference: [levenshtein]
-    splits: 5
+    splits: 3
   melodies:
     datasets: [melody-strings, melody-trees]
     methods: [levenshtein, normalised-levenshtein, gesl, ranked-edits, ngram-cosine]
     metrics: [mean_average_precision, recall_at_1]
     reference: [levenshtein]
-    splits: 5
+    splits: 3
 
 datasets:
   spelling:
@@ -90,6 +90,7 @@ methods:
     label: Stochastic edit
     estimator: goodsim:StochasticEdit
     kinds: [strings]
+    grid: [{ given: [second, first] }]
   normalised-levenshtein: &fuzzy
     <<: *levenshtein
     label: Normalised Levenshtein
