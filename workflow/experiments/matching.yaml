@@ -9,7 +9,7 @@ experiments:
     leave_out:
       spelling: [token-tfidf] # a misspelt word shares no word with the right one
       cora: [stochastic-pairs] # too slow on long strings
-    metrics: [recall_at_1, recall_at_10, mean_average_precision]
+    metrics: [recall_at_1, mean_average_precision]
     lead_with: { spelling: recall_at_1, cora: mean_average_precision, census: mean_average_precision }
     reference: [levenshtein]
     splits: 3
