@@ -1,6 +1,6 @@
 """Learn a similarity from pairs or triplets, tell matches from non-matches, and search a list."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from copy import deepcopy
 from typing import Any, Self
 
@@ -64,9 +64,13 @@ class Matcher(ClassifierMixin, BaseEstimator):
         """
         self._check_parameters()
         flat, size = unzipped("Matcher", X)
-        n_given, further = len(flat), [] if among is None or not len(among) else _listed("among", among)
-        self.kind_ = kind_for(self.similarity, flat).name
-        items, places = numbered(self._items([*flat, *further], fitting=True))
+        if size == 3 and all(isinstance(item, str) and item in ("1", "0", "-1") for item in flat[2::3]):
+            raise InputError("Matcher: the third item of each row is a label. Give the labels as y, in numbers.")
+        n_given, kind = len(flat), kind_for(self.similarity, flat)
+        flat += [] if among is None else list(_listed("among", among, may_be_empty=True))
+        self.kind_ = kind.name
+        # Packed, so that lists of two tokens are not taken for pairs again.
+        items, places = numbered(self._items(np.fromiter(flat, object) if kind.is_one_column else flat, fitting=True))
         rows = places[:n_given].reshape(-1, size)
         same = _are_matches(y, len(rows))
         self.classes_ = np.array([-1 if y is None or -1 in np.asarray(y) else 0, 1])
@@ -106,6 +110,11 @@ class Matcher(ClassifierMixin, BaseEstimator):
     def predict(self, X: Any) -> np.ndarray:
         is_match = self.decision_function(X) > 0
         return self.classes_[is_match.astype(int)]
+
+    def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
+        """The share of pairs that are classified rightly, or of triplets that are in order. With no y, all match."""
+        is_match = self.decision_function(X) > 0
+        return float(np.average(is_match == _are_matches(y, len(is_match)), weights=sample_weight))
 
     def prepare(self, items: Any) -> Index:
         """A list that `search` takes in place of `items`, so that many searches prepare it once."""
@@ -189,12 +198,17 @@ class Matcher(ClassifierMixin, BaseEstimator):
         return tags
 
 
-def _listed(name: str, X: Any) -> Any:
+def _listed(name: str, X: Any, *, may_be_empty: bool = False) -> Any:
     X = as_pandas(X)
     if isinstance(X, str) or not np.iterable(X):
         raise InputError(f"Matcher: {name} is a single {type(X).__name__}. Put it in a list.")
+    if isinstance(X, Mapping):
+        raise InputError(f"Matcher: {name} is a {type(X).__name__}. Give a list of its keys or of its values.")
+    is_table = len(getattr(X, "columns", ())) > 1
     X = X.to_numpy() if hasattr(X, "to_numpy") else X if hasattr(X, "shape") else list(X)
-    if not len(X):
+    if is_table and any(isinstance(cell, str) for cell in X[:1].flat):
+        raise InputError(f"Matcher: {name} has {X.shape[1]} columns. Pass the one that holds the strings.")
+    if not (len(X) or may_be_empty):
         raise InputError(f"Matcher: {name} is empty. Give at least one item.")
     return X[:, 0] if getattr(X, "shape", ())[1:] == (1,) and X.dtype.kind in "OU" else X
 

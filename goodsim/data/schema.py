@@ -59,9 +59,10 @@ class Schema(Layout):
         if not (column := table.column(name) if name else usual):
             flag = "--list-column" if side else "--column"
             names = listed([column.name for column in columns])
-            raise InputError(f"{path}: it is not clear which of {names} holds the items. Name it with {flag}.")
+            way_out = f"Head it {quoted(self.names[-side])}, or name it with search's {flag}."
+            raise InputError(f"{path}: it is not clear which of {names} holds the items. {way_out}")
         if table.separator and table.width is None and not name and not any(map(table.find, self.names)):
-            table.notify(f"{quoted(column.name)} was read as the header. If it is an item, pass --no-header.")
+            table.notify(f"{quoted(column.name)} was read as the header. If it is an item, put a header above it.")
         return table, single.changed(features=[Feature(name=column.name)], positions=None)
 
     def aligned(self, table: Table) -> Table:

@@ -106,7 +106,7 @@ def fit_model(
         on_notice(f"the model answers {answer} for every held-out row{verdict}.")
     samples = [(sample, scores.answers) for sample, scores in zip(split.samples, tested, strict=False)]
     risk = delta / picked_from if certifies else None
-    further = [one for one in task.further_scores(data.y) if one not in metrics]
+    further = [one for one in task.further_scores(data.y[split.test]) if one not in metrics]
     with threadpool_limits(1):
         findings, guess = quality.judged(data, rows, samples, risk, seed, is_tilted=is_tilted)
         for scores, held in zip(tested, tests, strict=True):

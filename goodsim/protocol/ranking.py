@@ -54,4 +54,4 @@ def ranking_of(similarity: Any, asked: Queries) -> Ranking:
         near = np.sort(-closeness[-closeness <= levels[-1]])
         ahead = np.searchsorted(near, levels)
         ties.append(np.array([ahead, np.searchsorted(near, levels, "right") - ahead, counts]))
-    return Ranking(asked.rows, len(asked.items) - (asked.own is not None), ties)
+    return Ranking(asked.rows, len(asked.items) - bool((own >= 0).all()), ties)

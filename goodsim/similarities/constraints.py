@@ -85,5 +85,5 @@ class Constraints:
             rows, columns = np.nonzero(is_rival & (is_rival.cumsum(axis=1) <= count))
             found.append(np.column_stack([some[rows], nearest[rows, columns]]))
         if not (len(rivals := np.vstack(found)) or len(self.non_matches)):
-            raise InputError("The pairs join all items into one, so nothing is a non-match. Add pairs of other items.")
+            raise InputError("The training pairs join all their items, so nothing is a non-match. Add other pairs.")
         return rivals

@@ -85,7 +85,7 @@ def as_pandas(X: Any) -> Any:
 
 def as_items(owner: Any, X: Any, *, fitting: bool = False) -> np.ndarray:
     """Strings, token lists or trees as a one-dimensional array of objects. A table of one column counts as one."""
-    name = type(owner).__name__
+    name, is_packed = type(owner).__name__, isinstance(X, np.ndarray) and X.ndim == 1
     if isinstance(X, str | bytes) or not isinstance(X, Iterable):
         raise InputError(f"{name}: X is a single {type(X).__name__}. Put it in a list.")
     X = as_pandas(X)
@@ -96,8 +96,9 @@ def as_items(owner: Any, X: Any, *, fitting: bool = False) -> np.ndarray:
     items = np.fromiter(X, dtype=object)
     if not len(items):
         raise InputError(f"{name}: X is empty. Give at least one item.")
-    if fitting and _are_pairs(items):
-        raise InputError(f"{name}: each row of X holds whole items. {_FOR_PAIRS} If they are tokens, number them.")
+    if fitting and not is_packed and _are_pairs(items):
+        way_out = "If they are tokens, pass np.fromiter(X, object)."
+        raise InputError(f"{name}: each row of X holds whole items. {_FOR_PAIRS} {way_out}")
     return items
 
 

@@ -196,3 +196,24 @@ def test_pairs_in_place_of_items_get_an_error_that_names_matcher(estimator, X):
 def test_bad_input_is_named(similarity, X, y, cause):
     with pytest.raises(InputError, match=cause):
         Matcher(similarity).fit(X, y)
+
+
+@pytest.mark.parametrize("similarity", [GESL(), Levenshtein()], ids=repr)
+def test_names_of_two_tokens_are_items(similarity):
+    pairs = [(["ann", "lee"], ["anne", "lee"]), (["bob", "ray"], ["rob", "ray"]), (["cy", "fox"], ["cy", "foxx"])]
+    model = Matcher(similarity).fit(pairs, among=iter([["di", "lee"]]))
+    assert model.search([["al", "ray"]], [item for _, item in pairs])[1].tolist() == [[1]]
+
+
+def test_triplets_are_scored_without_labels():
+    model = Matcher(Levenshtein()).fit(triplets := [("teh", "the", "dog"), ("adn", "and", "house")])
+    assert model.score([*triplets, ("cat", "dog", "cut")]) == pytest.approx(2 / 3)
+
+
+def test_labels_tables_and_dicts_are_not_taken_for_items():
+    with pytest.raises(InputError, match="as y"):
+        Matcher(Levenshtein()).fit([("teh", "the", "1"), ("teh", "and", "0")])
+    model = Matcher(Levenshtein()).fit(pairs := [("teh", "the"), ("adn", "and")])
+    for items, cause in ((pd.DataFrame(pairs), "2 columns"), (dict(pairs), "its values")):
+        with pytest.raises(InputError, match=cause):
+            model.search(["a"], items)

@@ -78,6 +78,31 @@ def test_pairs_that_teach_nothing_are_called_so():
     assert "better than chance" in call("fit", "pairs.csv", *QUICK).out.splitlines()[0]
 
 
+def test_a_query_earns_nothing_for_finding_itself():
+    unrelated = [(PAIRS[at][1], PAIRS[at + 30][1]) for at in range(30)]
+    pd.DataFrame([*unrelated, *(pair[::-1] for pair in unrelated)]).to_csv("both.csv", header=["a", "b"])
+    assert "better than chance" in call("fit", "both.csv", *QUICK, "--method", "levenshtein").out.splitlines()[0]
+    X = np.array([("a", "b"), ("b", "c"), ("d", "d"), ("e", "a")], object)
+    asked = task_named("matching").queries(X, np.array([1, 1, 1, 0]), None)
+    assert (asked.items.tolist(), asked.own.tolist()) == (list("bcda"), [3, 0, -1])
+
+
+def test_queries_in_the_list_neither_reach_training_nor_spoil_the_score():
+    Path("all.txt").write_text("\n".join(item for pair in PAIRS for item in pair))
+    found = call("fit", "pairs.csv", *QUICK, "--among", "all.txt")
+    assert found.out == call("fit", "pairs.csv", *QUICK).out and "queries were left out of the list" in found.err
+
+
+def test_a_test_file_may_have_labels_that_the_training_file_lacks_and_the_reverse():
+    new = pd.DataFrame(NEW, columns=["typed", "meant"])
+    new.to_csv("new.csv", index=False)
+    pd.concat([new.assign(same=1), new.assign(meant=np.roll(new["meant"], 1), same=0)]).to_csv("marked.csv")
+    labelled().to_csv("labelled.csv", index=False)
+    plain, marked = (call("fit", "pairs.csv", *QUICK, "--test-file", file).out for file in ("new.csv", "marked.csv"))
+    assert set(plain.splitlines()) < set(marked.splitlines()) and "ROC AUC" in marked
+    assert "balanced" not in call("fit", "labelled.csv", *QUICK, "--test-file", "new.csv").out
+
+
 def test_each_way_of_saving_labelled_pairs_gives_the_same_model():
     frame, outputs = labelled(), set()
     frame.to_csv("plain.csv", index=False)

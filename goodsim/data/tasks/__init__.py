@@ -31,7 +31,7 @@ class Queries(NamedTuple):
     items: np.ndarray
     codes: Ints
     item_codes: Ints
-    #: Each query's own place, if the list holds it.
+    #: Each query's own place in the list, which is passed over, or else −1.
     own: Ints | None = None
 
 

@@ -69,7 +69,14 @@ class Matching(Searching):
         schema = schema.changed(features=features, positions=positions, is_paired=True)
         if dataset.test_file:
             test = schema.read(paths["test_file"], dataset.test_file, [target] if target else [])
-            sides.append(_labelled(test, names, target if target and test.find(target) else None, dataset))
+            known = [test.find(name) for name in (*names, *dataset.ignore)]
+            others = [column for column in test.columns if column not in known]
+            labels = target if target and test.find(target) else _marks(others)
+            if labels != target:
+                test.notify(
+                    f"{quoted(labels)} says which pairs match." if labels else "all its pairs count as matches."
+                )
+            sides.append(_labelled(test, names, labels, dataset))
         return schema, sides
 
     def positive(self, y: np.ndarray, weights: Floats | None, named: Any) -> Any:
@@ -94,14 +101,16 @@ class Matching(Searching):
         further = np.concatenate(
             [examples.X[~is_pair, 1], examples.X[:0, 1] if examples.among is None else examples.among]
         )
-        items, places = numbered(np.concatenate([X[:, 1], further]))
+        items, places = numbered(np.concatenate([X[:, 1], X[:, 0], further]))
+        seconds, paired = places[: len(y)], places[: X.size]
+        n_queries = len(np.intersect1d(places[X.size :], np.setdiff1d(paired, seconds)))
+        notice = f"{n_queries} queries were left out of the list. In a search of it, each would find itself first."
         entities = _entities(X[: len(y) - n_test], y[: len(y) - n_test])
         groups = joined(entities.max() + 1, *entities.T)[entities[:, 0]]
         groups = groups if np.bincount(groups).max() <= _LARGEST_GROUP * len(groups) else entities[:, 0]
         groups = np.append(np.unique(groups, return_inverse=True)[1], np.full(n_test, -1))
-        return replace(
-            examples, X=X, y=y, n_given_test=n_test, groups=groups, among=items[places[: len(y)].max() + 1 :]
-        )
+        among, notices = items[paired.max() + 1 :], examples.notices + (notice,) * bool(n_queries)
+        return replace(examples, X=X, y=y, n_given_test=n_test, groups=groups, among=among, notices=notices)
 
     def apart(self, examples: Examples, roles: list[Ints]) -> list[Ints]:
         """An item goes to the first role that has it as a query, or else at all. A given test set keeps its own."""
@@ -118,12 +127,15 @@ class Matching(Searching):
         return np.concatenate([examples.X[:, 1], examples.X[:0, 1] if examples.among is None else examples.among])
 
     def queries(self, X: np.ndarray, y: np.ndarray, among: np.ndarray | None) -> Queries:
-        items, places = numbered(np.concatenate([X[:, 1], X[:0, 1] if among is None else among]))
-        rows, entities = np.flatnonzero(y == 1), _entities(X, y)
-        rows = rows[np.unique(numbered(X[rows, 0])[1], return_index=True)[1]] if len(rows) else rows
-        of_items = np.full(len(items), -1)
-        of_items[places[: len(X)]] = entities[:, 1]
-        return Queries(rows, _stacked(X[rows, 0]), _stacked(items), entities[rows, 0], of_items)
+        """A query that is also some pair's second item earns nothing for finding itself, unless that is its match."""
+        items, places = numbered(np.concatenate([X[:, 1], X[:0, 1] if among is None else among, X[:, 0]]))
+        seconds, firsts, n_listed = places[: len(X)], places[-len(X) :], places[: -len(X)].max() + 1
+        rows, codes = np.flatnonzero(y == 1), np.full(len(items), -1)
+        rows = np.sort(rows[np.unique(firsts[rows], return_index=True)[1]])
+        codes[firsts], codes[seconds] = _entities(X, y).T
+        asked, own_matches = firsts[rows], firsts[(firsts == seconds) & (y == 1)]
+        own = np.where((asked < n_listed) & ~np.isin(asked, own_matches), asked, -1)
+        return Queries(rows, _stacked(X[rows, 0]), _stacked(items[:n_listed]), codes[asked], codes[:n_listed], own)
 
 
 def _entities(X: np.ndarray, y: np.ndarray) -> Ints:
@@ -141,11 +153,11 @@ def _columns(table: Table, dataset: Dataset) -> tuple[list[str], str | None]:
     """The names of the queries and the items, and of the labels if there are any."""
     aside = [table.column(name) for name in (*dataset.ignore, dataset.split.order_by) if name]
     columns = [column for column in table.columns if column not in aside and not column.names_rows]
-    marks = [column for column in columns if len(columns) > 2 and _has_meanings(column)]
-    target = table.column(dataset.target) if dataset.target else marks[0] if len(marks) == 1 else None
+    labels = dataset.target or _marks(columns if len(columns) > 2 else [])
+    target = table.column(labels) if labels else None
     if len(names := [column.name for column in columns if column is not target]) != 2:
         way_out = (
-            "Name a column of labels as target, and any others with ignore."
+            "Name a column of labels as target, and any others with ignore. Write a triplet as two labelled pairs."
             if len(names) > 2
             else "Put each query beside its match, or set separator."
         )
@@ -156,8 +168,15 @@ def _columns(table: Table, dataset: Dataset) -> tuple[list[str], str | None]:
     return names, target.name if target else None
 
 
+def _marks(columns: list[Column]) -> str | None:
+    """The name of the one column that reads as yes and no."""
+    names = [column.name for column in columns if _has_meanings(column)]
+    return names[0] if len(names) == 1 else None
+
+
 def _has_meanings(column: Column) -> bool:
-    return all(identity(cell, exact=False) in _MEANINGS for cell in set(column.texts()) - {""})
+    cells = set(column.texts()) - {""}
+    return bool(cells) and all(identity(cell, exact=False) in _MEANINGS for cell in cells)
 
 
 def _labelled(table: Table, names: list[str], target: str | None, dataset: Dataset) -> tuple[Table, np.ndarray]:
