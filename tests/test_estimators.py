@@ -214,3 +214,8 @@ def test_the_library_loads_none_of_the_heavy_packages():
     subprocess.run(
         [sys.executable, "-c", f"from goodsim import *; import sys; assert not {heavy} & set(sys.modules)"], check=True
     )
+
+
+def test_the_command_starts_without_the_slow_imports():
+    code = "import sys, goodsim.cli.main; assert not {'sklearn', 'pandas', 'numba'} & set(sys.modules)"
+    subprocess.run([sys.executable, "-c", code], check=True)

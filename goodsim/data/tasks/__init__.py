@@ -11,14 +11,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from goodsim.data.formats.table import Column, Table
-from goodsim.data.kinds import Kind, Methods
-from goodsim.data.kinds.pairs import numbered
 from goodsim.data.spec import TASKS, Dataset, SplitPolicy
 from goodsim.support.arrays import Floats, Ints
 from goodsim.support.errors import InputError
 from goodsim.support.figures import figure
 
 if TYPE_CHECKING:
+    from goodsim.data.kinds import Kind, Methods
     from goodsim.data.schema import Schema
 
 
@@ -78,11 +77,11 @@ class Task:
         """The training table and any test table with their targets, if a file is not examples beside a target."""
         return None
 
-    def kind_for(self, kind: Kind) -> Kind:
+    def kind_for(self, kind: "Kind") -> "Kind":
         """What an example is, if the data holds this kind."""
         return kind
 
-    def methods_for(self, kind: Kind) -> Methods:
+    def methods_for(self, kind: "Kind") -> "Methods":
         """What the commands run unless they are told otherwise."""
         if methods := kind.methods.get(self.answers):
             return methods
@@ -113,6 +112,8 @@ class Task:
 
     def queries(self, X: np.ndarray, y: np.ndarray, among: np.ndarray | None) -> Queries:
         """Each distinct row searches the others for those with its target, if there are any."""
+        from goodsim.data.kinds.pairs import numbered  # late: it brings scikit-learn, which `--help` does without
+
         distinct = np.unique(numbered(X)[1], return_index=True)[1]
         codes = np.unique(y[distinct], return_inverse=True)[1]
         own = np.flatnonzero(np.bincount(codes)[codes] > 1)
