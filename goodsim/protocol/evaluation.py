@@ -105,6 +105,8 @@ def _tested(
         "message": "; ".join(dict.fromkeys(faults)) or None,
         "details": {},
     }
+    if searches:  # a search compares with a list, and with no training row
+        record |= dict.fromkeys(("n_landmarks", "kernel_evaluations", "predict_seconds"))
     if family := getattr(choice.model, "family_", None):
         record["family"] = family
     if prepared.readings:

@@ -50,7 +50,9 @@ class Results:
         for suffix, manifest in manifests.items():
             is_own = self.runs["dataset"].isin(list(manifest["datasets"]))
             runs = self.runs[is_own.where(self.runs["setting"] == "main", not found)]
-            found[suffix] = replace(self, runs=runs, manifest=manifest)
+            names = set(runs["dataset"])
+            details = [entry for entry in self.details if entry["dataset"] in names]
+            found[suffix] = replace(self, runs=runs, details=details, manifest=manifest)
         return found
 
     @cached_property
