@@ -1,10 +1,15 @@
+import os
 import socket
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, Phase, settings
-from studies import in_place_of_snakemake
 from threadpoolctl import threadpool_limits
+
+from goodsim.planning import instructions
+
+if instructions.has_avx2():  # before numba is imported, so that tests and their jobs compile each kernel once
+    os.environ.update(instructions.NUMBA)
 
 settings.register_profile(
     "seeded",
@@ -41,6 +46,8 @@ def loopback_only():
 @pytest.fixture
 def no_snakemake(monkeypatch):
     """`run` and `compare` call the workflow's steps in this process, and draw no figures."""
+    from studies import in_place_of_snakemake
+
     monkeypatch.setattr("goodsim.cli.workflow.run_with_bar", in_place_of_snakemake)
 
 
