@@ -232,8 +232,10 @@ class Wiring:
         sources = {key: getattr(self.config, key) for key in ("mirror", "supplied", "downloads", "instructions")}
         config = config.model_copy(update=sources | {"skip": skip})
         plan = self._plans[str(published)] = Plan(config, "stored", self._flags)
-        sample = {"data": plan.data_jobs, "effort": self.config.verify_effort, "not_installed": missing}
-        job = VerifyJob(published=published, code_digest=fitting_digest(), **sample)
+        data, effort = plan.data_jobs, self.config.verify_effort
+        job = VerifyJob(
+            published=published, data=data, effort=effort, not_installed=missing, code_digest=fitting_digest()
+        )
         checker = [file_sha256(path) for path in sorted(Path(__file__).parent.glob("*.py"))]
         digest = short_digest(job.model_dump(mode="json"), contents, checker, plan.digest, machine(), platform.node())
         return job.write(Reads().current(WORK / "rechecks" / f"{published.name}.{digest}")) / "checks.jsonl"
