@@ -105,7 +105,7 @@ def edge_warnings(results: Results, score: Score) -> list[str]:
 
 def _shares_at_an_edge(results: Results) -> str:
     """Of the methods whose search widens, and so stops at an edge only where the grid ends."""
-    chosen = defaultdict(list)
+    chosen = defaultdict[str, list[Any]](list)
     for score in scores(results):
         if results.manifest["methods"][score.method].get("start_within"):
             chosen[results.label("methods", score.method)] += _edges_chosen(results, score)
