@@ -312,3 +312,33 @@ methods:
     inner_folds: 3
   svm-flip: { <<: *spectrum, label: "SVM, flipped", params: { spectrum: flip } }
   svm-shift: { <<: *spectrum, label: "SVM, shifted", params: { spectrum: shift } }
+  ranked-edits: &ranked
+    <<: *levenshtein
+    label: GESL, ranking
+    estimator: goodsim:GESL
+    params: { loss: ranking }
+    grid: [{ beta: [1e-2, 1e-3, 1e-4, 1e-5] }]
+    selection: one-standard-error # on a short list, nearly every query is right
+  ranked-edits-plain:
+    <<: *ranked
+    label: GESL, ranking, no context
+    kinds: [strings]
+    params: { loss: ranking, context: false }
+  stochastic-pairs:
+    <<: *levenshtein
+    label: Stochastic edit
+    estimator: goodsim:StochasticEdit
+    kinds: [strings]
+    grid: [{ given: [second, first] }]
+  normalised-levenshtein: &fuzzy
+    <<: *levenshtein
+    label: Normalised Levenshtein
+    estimator: goodsim.similarities.fixed:Fuzzy
+    kinds: [strings]
+  swaps: { <<: *fuzzy, label: Levenshtein with swaps, params: { measure: swaps } }
+  indel: { <<: *fuzzy, label: Normalised insertions and deletions, params: { measure: indel } }
+  jaro-winkler: { <<: *fuzzy, label: Jaro–Winkler, params: { measure: jaro-winkler } }
+  token-tfidf: { <<: *fuzzy, label: Token TF-IDF, estimator: "goodsim.similarities.fixed:Words" }
+  euclidean:
+    label: Euclidean
+    estimator: sklearn.preprocessing:FunctionTransformer

@@ -4,7 +4,7 @@ experiments:
   shortfalls:
     datasets: [ionosphere, splice]
     methods: [lmnn, lmnn-original, lmnn-kpca, lmnn-early, itml, itml-original, itml-kpca, itml-pairs]
-    leave_out: { splice: [lmnn, lmnn-original, lmnn-kpca, lmnn-early] }
+    leave_out: { ionosphere: [itml-pairs], splice: [lmnn, lmnn-original, lmnn-kpca, lmnn-early] }
     splits: 100
 
 methods:

@@ -9,10 +9,10 @@ experiments:
     leave_out: # too slow on long strings in ten classes
       digits: [gesl-mean, ngram-cosine, gesl-ngrams, gesl-pooled, gesl-mean-pooled]
     studies: [words-by-size, words-by-partners]
-    splits: 20
+    splits: 10
     fewer_splits:
-      words: { levenshtein-pooled: 10, gesl-pooled: 3, gesl-mean-pooled: 3 }
-      glycans: { gesl-pooled: 3 }
+      words: { gesl-pooled: 2, gesl-mean-pooled: 2 }
+      glycans: { gesl-pooled: 2 }
     reference: [levenshtein-pooled]
 
 datasets:

@@ -2,14 +2,14 @@
 
 experiments:
   theory:
-    datasets: [breast-w, ionosphere-openml, pima, splice-codes, splice-bases, svmguide1-apart, cod-rna]
+    datasets: [breast-w, ionosphere-openml, pima, splice-codes, splice-bases, svmguide1-apart]
     methods:
       [ki, sllc, gaussian, gaussian-one-se, gaussians, rbf-svm, rbf-svm-untuned, linear-svm, logistic, nystroem,
        boosting, majority]
     reference: [rbf-svm]
     studies:
       [certificates-breast, certificates-ionosphere, certificates-pima, certificates-splice, certificates-svmguide1,
-       certificates-cod-rna, coverage, stability, agreement, goodness-ionosphere,
+       coverage, stability, agreement, goodness-ionosphere,
        goodness-pima, averaging, sample-sizes, useless-similarities, kernel-margin, parities, indefinite-breast,
        indefinite-ionosphere, indefinite-pima, sllc-variants-ionosphere, sllc-variants-splice, online-pima]
     splits: 10
@@ -46,7 +46,6 @@ studies:
   certificates-pima: { kind: certificates, dataset: pima, repeats: 25, params: *certificates }
   certificates-splice: { kind: certificates, dataset: splice, repeats: 5, params: *certificates }
   certificates-svmguide1: { kind: certificates, dataset: svmguide1, repeats: 5, params: *certificates }
-  certificates-cod-rna: { kind: certificates, dataset: cod-rna, repeats: 1, params: *certificates }
   coverage:
     kind: coverage
     repeats: 1
