@@ -72,6 +72,7 @@ def _contents(model: Model, tables: list[Table], top: int, keep: Sequence[str]) 
         "text": _paragraphs(lines[end + 2 :]),
         "files": [table.path.name for table in tables],
         "withholds": any(_WITHHELD in (one.content, one.attends_to) for one in summary.prototypes),
+        "withheld": _WITHHELD,
         "plots": plots,
         "top": top,
         "curves": plots.columns[: min(top, _N_CURVES)] * bool(tables),

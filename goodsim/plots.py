@@ -325,7 +325,7 @@ def _bars(ax: Axes, labels: Sequence[Any], sizes: Any, colours: Any, shown: Call
     """The sizes stand in a column at the right, where they cover nothing."""
     ax.barh(places := range(len(labels)), sizes, 0.68, color=colours)
     ax.axvline(0, color=_GREY, linewidth=0.6)
-    ax.set_yticks(places, list(map(_folded, labels)), linespacing=0.95)
+    ax.set_yticks(places, list(map(_folded, labels)), linespacing=1.05)
     for place, size in enumerate(sizes):
         ax.text(1.03, place, shown(size), transform=ax.get_yaxis_transform(), va="center")
     ax.set(xticks=[], ylim=(max(len(labels), 1) - 0.4, -0.6), frame_on=False)

@@ -164,6 +164,16 @@ class Model:
             raise InputError("predict_proba: this model gives no probabilities. Fit one with landmarks or k-NN.")
         return np.vstack([self.classifier.predict_proba(rows) for rows in self.blocks(X)])
 
+    def shapley_values(self, X: Any) -> Floats:
+        """For the same X, those of a landmark model of a table, in the order of `classifier.columns_.names`."""
+        if self.summary.classifier != "landmarks":
+            raise InputError("shapley_values: only learned landmarks give them. Fit a table with --method landmarks.")
+        return self.classifier.shapley_values(np.concatenate(list(self.blocks(X))))
+
+    @property
+    def expected_value_(self) -> Any:
+        return self.classifier.expected_value_
+
     @property
     def classes_(self) -> np.ndarray:
         return self.classifier.classes_

@@ -84,6 +84,15 @@ def test_the_held_out_plots_are_of_the_stored_figures(fitted):
     assert float(bars.get_xlabel().split()[-2]) == pytest.approx(np.log(chance / (1 - chance)), rel=0.01)
 
 
+def test_a_loaded_model_gives_the_shapley_values_of_a_frame(fitted):
+    model, frame = goodsim.load_model(fitted / "t.model"), table()[0]
+    values, chances = model.shapley_values(frame[[LONG, TOWN, PRICE]].assign(spare=1)), model.predict_proba(frame)
+    assert model.classifier.columns_.names == [PRICE, TOWN, LONG]
+    assert values.sum(axis=1) + model.expected_value_ == pytest.approx(np.log(chances[:, 1] / chances[:, 0]))
+    with pytest.raises(ValueError, match="only learned landmarks"):
+        goodsim.load_model(SAMPLES / "logistic-v2.model").shapley_values(frame)
+
+
 def test_only_a_page_as_goodsim_wrote_it_is_replaced(tmp_path):
     model, target = SAMPLES / "table-v1.model", tmp_path / "page.html"
     first = page_of(tmp_path, model)
