@@ -123,7 +123,9 @@ def chance_warning(summary: Summary) -> Iterator[str]:
     if (worse := summary.worse) and worse.is_like_chance:
         is_tilted = summary.threshold or "class_weight" in summary.parameters
         finds_more = sum(row.get(label, 0) / sum(row.values()) for label, row in worse.confusion.items()) > 1
-        if worse.loss >= worse.guess_loss and not (is_tilted and finds_more):
+        if summary.task.searches:
+            yield "Perhaps no better than chance: on the held-out rows, it is not clearly ahead of a random order."
+        elif worse.loss >= worse.guess_loss and not (is_tilted and finds_more):
             yield "No better than chance: on the held-out rows, always giving one answer does as well as this model."
         else:
             yield "Perhaps no better than chance: on the held-out rows, its lead over one fixed answer may be luck."

@@ -134,6 +134,7 @@ def test_search_finds_its_columns_and_keeps_text_as_text():
         ("word\nabc\nabd\n", "", "two columns of items"),
         ("a,b,c\nab,ac,ad\nbb,bc,bd\n", "", "Name a column of labels as target"),
         ("a,b,c\nab,ac,same\nbb,bc,other\n", "--target c", "line 2.*--positive"),
+        ("a,b,c\nab,ac,1\nbb,bc,0\ncb,cc,maybe\n", "", 'line 4.*"maybe"'),
         ("a,b,c\nab,ac,0\nbb,bc,0\n", "", "does not mark a match"),
         ("a,b\nab,ac\nbb,ac\n", "", "split"),
         ("a,b\nab,ac\nbb,bc\n", "--new-classes", "retrieval"),

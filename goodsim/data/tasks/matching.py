@@ -1,5 +1,6 @@
 """Pairs that match or do not. The first item of a matching pair is a query, which searches all second items."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -175,8 +176,9 @@ def _marks(columns: list[Column]) -> str | None:
 
 
 def _has_meanings(column: Column) -> bool:
-    cells = set(column.texts()) - {""}
-    return bool(cells) and all(identity(cell, exact=False) in _MEANINGS for cell in cells)
+    """Of most cells, so that a stray one is named by its line."""
+    counts = Counter(filter(None, column.texts()))
+    return 2 * sum(count for cell, count in counts.items() if identity(cell, exact=False) in _MEANINGS) > counts.total()
 
 
 def _labelled(table: Table, names: list[str], target: str | None, dataset: Dataset) -> tuple[Table, np.ndarray]:
