@@ -237,7 +237,7 @@ def test_a_regressor_without_the_task_is_refused_with_the_flag_to_add(command):
 def test_large_targets_print_in_full_and_in_the_words_of_regression():
     pd.DataFrame({"a": X[:, 0], "price": 1.7e12 + 1e4 * Y}).to_csv("t.csv", index=False)
     fitted = call("fit", "t.csv", *FIT, "--method", "ridge", "--classifier", "knn", "--metric", "neg_max_error")
-    assert "e+" not in fitted.out and re.search(r"Largest error: \d+\n", fitted.out)
+    assert "e+" not in fitted.out and re.search(r"largest error: \d+\n", fitted.out)
     assert "is a regressor itself" in fitted.err
     call("fit", "t.csv", *FIT, "--classifier", "linear")
     intercept = float(re.search(r"A prediction is (\S+)", call("explain", "m").out)[1])

@@ -207,7 +207,7 @@ class Draft:
             kept[j] = False
         return type(self)(self.conditions[kept], self.outputs[kept], weights[kept])
 
-    def _weights_without_copies(self, grid: Grid) -> Floats:
+    def _weights_without_copies(self, grid: Grid) -> np.ndarray:
         """The first of equal landmarks takes the others' weights, so that no line of the text repeats."""
         columns, firsts = self.conditions["column"], dict[Hashable, int]()
         factors = tables(grid, self.conditions) * grid.seen[columns]
