@@ -108,7 +108,7 @@ class GESL(ShowsEditCosts, EditDistance):
         self.solver = solver
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any = None) -> Self:
         self._check_parameters()
         items = as_items(self, X, fitting=True)
         corpus = Corpus(items)

@@ -75,7 +75,7 @@ class ITML(MahalanobisSimilarity):
         self.max_iter = max_iter
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any = None) -> Self:
         self._check_parameters()
         X = self._check(X, fitting=True)
         self.classes_, codes = encode_labels(self, y, len(X))

@@ -52,7 +52,7 @@ class LMNN(MahalanobisSimilarity):
         self.tol = tol
         self.max_iter = max_iter
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any = None) -> Self:
         self._check_parameters()
         X = self._check(X, fitting=True)
         self.classes_, codes = encode_labels(self, y, len(X))

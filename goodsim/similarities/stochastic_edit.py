@@ -73,7 +73,7 @@ class StochasticEdit(DistanceSimilarity):
         self.max_iter = max_iter
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any = None) -> Self:
         self._check_parameters()
         items = as_items(self, X, fitting=True)
         corpus = _checked(Corpus(items))

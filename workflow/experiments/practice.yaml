@@ -14,7 +14,7 @@ experiments:
         electricity: roc_auc, titanic: roc_auc, california-housing: r2, ames: r2, diamonds: r2, insurance: r2,
         wine-quality: r2, bike-sharing: r2 }
     reference: [ebm]
-    splits: 2
+    splits: 3
 
 # Three tenths of a table test, up to 10,000 rows, and the rest train, up to 4,000.
 datasets:

@@ -158,8 +158,10 @@ class ColumnEncoder:
         if gaps := {one.name: count for one in numeric if (count := int(np.isnan(numbers[one.name]).sum()))}:
             learns = any(one.is_open or one.marks for one in numeric if one.name in gaps)
             table.notify(
-                f"{sum(gaps.values())} missing cell(s) in {listed(list(gaps))} get the training rows' median."
-                + " Where training has several gaps, a model also learns from a cell's being missing." * learns
+                f"{sum(gaps.values())} missing cell(s) in {listed(list(gaps))} get the training rows' median, "
+                "unless the model has its own rule for gaps."
+                + " Where training has several gaps, a model also learns from a cell's being missing."
+                * learns
             )
         blanks, pooling = {}, []
         for one in self.features:

@@ -181,7 +181,8 @@ def inner_folds(training: Examples, policy: SplitPolicy, n_folds: int, seed: int
 
     def dealt(stratify: bool) -> list[tuple[Ints, Ints]]:
         found = folds(n_folds, stratify, groups is not None, seed).split(np.arange(n), training.y, groups)
-        return [(fit[shuffled(len(fit), seed)], validation) for fit, validation in found if len(validation)]
+        kept = (training.task.apart(training, [validation, fit]) for fit, validation in found)
+        return [(fit[shuffled(len(fit), seed)], validation) for validation, fit in kept if len(validation)]
 
     try:
         parts = dealt(policy.stratify)
