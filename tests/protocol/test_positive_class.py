@@ -114,7 +114,7 @@ def test_records_name_no_class_if_no_score_depends_on_it():
 def test_fit_gives_no_recall_to_a_model_that_never_finds_a_case(tmp_path):
     command = ["fit", CASES, "--out", tmp_path / "m", "--metric", "recall", "--method", "majority"]
     assert 'recall: 0.00% (the positive class is "case"' in call(*command).out
-    assert 'Recall: 100.00% (the positive class is "control"' in call(*command, "--positive", "control").out
+    assert 'recall: 100.00% (the positive class is "control"' in call(*command, "--positive", "control").out
 
 
 @pytest.mark.parametrize("command", ["fit", "compare"])
