@@ -22,7 +22,7 @@ experiments:
     datasets: [rings, wdbc, wordfreq]
     methods: [ki, sllc, lmnn, itml, landmarks, levenshtein, gesl, levenshtein-pooled, ngram-logistic]
     studies: [sllc-bound-wdbc, gesl-bound-wordfreq]
-    splits: 5
+    splits: 10
     fewer_splits: { wordfreq: { levenshtein-pooled: 2, landmarks: 2 } } # these are slow on 2,100 words
     reference: [ki, gesl]
 
