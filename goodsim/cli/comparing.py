@@ -75,7 +75,7 @@ def compare(
         if name not in names:
             raise InputError(f'--skip: "{name}" is not among the methods. {suggestion(name, names)}')
     undeclared = method_entries(
-        [name for name in names if name not in (skip or [])], data.schema.kind, len(data.y), configfile
+        [name for name in names if name not in (skip or [])], data.schema.kind, len(data.y), configfile, usual.default
     )
     declared = options.with_returns(undeclared, returns)
     methods = {name: with_class_weight(one, weights) for name, one in declared.items()}

@@ -63,8 +63,9 @@ def fit(
     scores_for(task, metric or [], "--metric")
     data = options.read_data(options.dataset_entry(given, files))
     kind = data.schema.kind
-    name = method or getattr(task.methods_for(data.kind), "similarity" if classifier else "default")
-    (entry,) = options.with_returns(method_entries([name], kind, len(data.y), configfile), returns).values()
+    usual = getattr(task.methods_for(data.kind), "similarity" if classifier else "default")
+    name = method or usual
+    (entry,) = options.with_returns(method_entries([name], kind, len(data.y), configfile, usual), returns).values()
     entry = with_class_weight(entry, class_weight_given(class_weight, data))
     if class_weight and not entry.get("class_weight"):
         raise InputError(f'--class-weight: "{name}" takes none. Leave it out, or try --metric balanced_accuracy.')

@@ -18,8 +18,10 @@ from goodsim.support.errors import InputError
 _WEIGHT = re.compile(r"(.+)[=:]\s*(\d*\.?\d+(?:[eE][-+]?\d{1,2})?)")
 
 
-def method_entries(names: list[str], kind: str, n_rows: int, configfile: Path | None = None) -> dict[str, Any]:
-    """The config entry of each method, set to take this kind of data."""
+def method_entries(
+    names: list[str], kind: str, n_rows: int, configfile: Path | None = None, usual: str | None = None
+) -> dict[str, Any]:
+    """The config entry of each method, set to take this kind of data. An error suggests the `usual` one."""
     config = overlaid(shipped_config(), read_config(configfile)) if configfile else shipped_config()
     if configfile:
         parse_config(config)
@@ -37,7 +39,7 @@ def method_entries(names: list[str], kind: str, n_rows: int, configfile: Path | 
         elif name not in known:
             raise InputError(f'--method: "{name}" is not defined. {suggestion(name, known)} Or give file.py:Name.')
         elif kind not in (takes := Method.model_validate(known[name]).kinds) and name not in vouched:
-            way_out = f"Try {vouched[0]}." if vouched else "Give file.py:Name."
+            way_out = f"Try {usual or vouched[0]}." if vouched else "Give file.py:Name."
             kinds = " or ".join(takes)
             raise InputError(f'--method: "{name}" takes {kinds}, and the data holds {kind}. {way_out}')
         else:

@@ -109,6 +109,8 @@ def described(schema: Schema, row: Any) -> str:
 def probability_columns(model: Model, X: np.ndarray) -> list[list[str]]:
     classifier = model.classifier
     model.summary.task.require_classes("--probabilities: this model predicts numbers, not classes. Use --interval.")
+    if model.schema.is_paired:
+        raise InputError("--probabilities: a matcher gives none. `goodsim search` prints its scores.")
     if not hasattr(classifier, "predict_proba"):
         has_family = any(model.schema.kind in family.kinds for family in FAMILIES.values())
         way_out = "--method landmarks, or " * has_family + "--classifier knn"
@@ -127,6 +129,8 @@ def interval_columns(model: Model, predicted: np.ndarray) -> list[list[Any]]:
 
 
 def why_column(model: Model, X: np.ndarray, table: Table) -> list[str]:
+    if model.schema.is_paired:
+        raise InputError("--why: a matcher gives no reasons for a row. `goodsim explain` shows its edit costs.")
     if model.summary.classifier == PLAIN:
         role = model.summary.task.role
         raise InputError(f"--why: a plain {role} gives no reasons. Fit a model with --classifier linear.")

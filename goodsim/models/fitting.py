@@ -63,6 +63,8 @@ def fit_model(
     the place of the model's own, or of the tuned one.
     """
     require_probabilities(delta=delta, **({"test": test} if test else {}))
+    if threshold is not None and data.task.searches:
+        raise InputError(f"--threshold: {data.task} takes none. Filter the scores that `goodsim search` prints.")
     if threshold is not None and (data.positive is None or not math.isfinite(threshold)):
         raise InputError("--threshold: it is a finite number, and decides between two classes. Leave it out.")
     if test is None:

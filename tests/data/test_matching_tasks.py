@@ -125,6 +125,10 @@ def test_search_finds_its_columns_and_keeps_text_as_text():
     assert (row["query"], row["match"], row["code"]) == ("'=ebc", "'=adbc", "007")
     assert "--list-column" in call("search", "m.model", "q.csv", "l.csv", succeeds=False).err
     assert len(searched("m.model", "pairs.csv", "pairs.csv")) == 60
+    assert all(
+        "a matcher" in call("predict", "m.model", "pairs.csv", flag, succeeds=False).err
+        for flag in ("--why", "--probabilities")
+    )
     assert call("explain", "m.model", "--html", "page.html").out == "Wrote page.html\n"
 
 
@@ -138,6 +142,8 @@ def test_search_finds_its_columns_and_keeps_text_as_text():
         ("a,b,c\nab,ac,0\nbb,bc,0\n", "", "does not mark a match"),
         ("a,b\nab,ac\nbb,ac\n", "", "split"),
         ("a,b\nab,ac\nbb,bc\n", "--new-classes", "retrieval"),
+        ("a,b\nab,ac\nbb,bc\n", "--method itml", "Try ranked-edits"),
+        ("a,b\nab,ac\nbb,bc\n", "--threshold 0.5", "goodsim search"),
     ],
 )
 def test_a_bad_file_of_pairs_is_refused_with_its_cause(text, flags, cause):
