@@ -21,10 +21,11 @@ def accuracy_tables(results: Results) -> Iterator[ReportTable]:
         preferred = "knn" if results.estimator(score.method) in _NEIGHBOUR_METHODS else "linear"
         if score.classifier == preferred or (score.dataset, score.method) not in home:
             home[score.dataset, score.method] = score
+    rule = " (k-NN for LMNN and ITML, else linear)" * (len(home) < len(shown))
     views = {
         "linear": ("Sparse linear classifier", [score for score in shown if score.classifier == "linear"]),
         "knn": ("Nearest neighbours", [score for score in shown if score.classifier == "knn"]),
-        "overall": ("Overall (k-NN for LMNN and ITML, else linear)", list(home.values())),
+        "overall": (f"Overall{rule}", list(home.values())),
     }
     measure = f"test {results.metric.phrase}{' in %' * results.metric.is_share} (landmarks)"
     for name, (title, chosen) in views.items():

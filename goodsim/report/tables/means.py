@@ -22,12 +22,15 @@ def tables(results: Results) -> Iterator[ReportTable]:
         return
     for league in leagues(results):
         rows, notes = [], []
-        for method in league.mean_ranks.index:
+        means = pd.Series({
+            method: np.mean([on[method].value for on in league.scores.values()]) for method in league.mean_ranks.index
+        })  # fmt: skip
+        for method, mean in means.sort_values(ascending=False, kind="stable").items():
             scores = [on[method] for on in league.scores.values()]
             landmarks, seconds = (pd.Series([one.mean(key) for one in scores]) for key in ("n_landmarks", "seconds"))
             families = pd.concat([one.done["family"] for one in scores]).value_counts()
             rows.append([
-                results.label("methods", method), metric.text(float(np.mean([one.value for one in scores]))),
+                results.label("methods", method), metric.text(mean),
                 count(landmarks.dropna().median()), f"{seconds.median():.3g}",
                 ", ".join(f"{family} {n}" for family, n in families.items()),
             ])  # fmt: skip
