@@ -65,15 +65,41 @@ def test_the_readmes_tables_are_those_of_the_records():
     ]
 
 
+def by_method(experiment, name):
+    return {row["Method"]: row for row in table(experiment, name)}
+
+
 def test_what_is_said_of_learned_landmarks_is_in_the_records():
-    ours, said = table("tabular", "ranks")[0], page("landmarks")
+    said, ours = page("landmarks"), by_method("tabular", "ranks")["Learned landmarks"]
     lead = "by {Mean lead} points of accuracy on average, with a 95% interval from {Lead low} to {Lead high}"
     assert lead.format_map(ours) in said
-    assert f"lead the SVM by {float(ours['Mean lead'])} points" in README
-    against = {name: cell.rstrip("\\*").split("–") for name, cell in table("tabular", "wins")[0].items()}
-    nystroem, boosting = against["Nyström logistic"], against["Gradient boosting"]
-    assert f"on {nystroem[0]} tables, and gradient boosting on {boosting[0]}" in said
-    assert f"beats them on {boosting[2]} of the 28" in README
+    assert "need {Cost %}% of its kernel evaluations".format_map(ours) in said
+    wins, _, losses = by_method("tabular", "wins")["Learned landmarks"]["Gradient boosting"].split("–")
+    assert f"boosting on {wins} tables, and lose to it on {losses}." in said
+    ours = by_method("practice", "ranks-classification")["Learned landmarks"]
+    assert "{Mean lead} points, with a 95% interval from {Lead low} to {Lead high}".format_map(ours) in said
+
+
+def test_the_means_of_the_default_and_its_rivals_are_those_of_the_records():
+    classes, numbers = (by_method("practice", f"means-{task}") for task in ("classification", "regression"))
+    _, *rows = tables_in((ROOT / "docs/landmarks.md").read_text(encoding="utf-8"))[1]
+    assert sorted(rows) == sorted(
+        [method, row["ROC AUC %"], numbers[method]["R2"], row["Landmarks"], row["CPU seconds"]]
+        for method, row in classes.items()
+    )
+    header, *rows = tables_in(README)[2]
+    recorded = [(classes, "ROC AUC %"), (numbers, "R2"), (by_method("tabular", "means"), "Accuracy %")]
+    assert [row[2:] for row in rows] == [
+        [means[method][score] if method in means else "–" for method in header[2:]] for means, score in recorded
+    ]
+
+
+def test_the_tables_of_matching_are_those_of_the_records():
+    *_, matching, melodies = tables_in((ROOT / "docs/matching.md").read_text(encoding="utf-8"))
+    for experiment, (_, *rows) in {"matching": matching, "melodies": melodies}.items():
+        lines = "".join(path.read_text(encoding="utf-8") for path in (PUBLISHED / experiment).glob("tables/scores*.md"))
+        shown = {cell for row in rows for cell in row[1:] if cell}
+        assert shown and shown <= set(re.findall(r"([\d.]+) ±", lines))
 
 
 def test_every_cell_over_a_point_under_the_published_is_named_with_its_guarded_splits_and_best_variant():
