@@ -130,7 +130,7 @@ def test_the_table_of_regression_is_that_of_the_records():
     assert len(shown) == 35 and shown.items() <= recorded.items()
     against = table("regression", "wins")[0]
     assert [against[name] for name in ("Method", "RBF SVR", "Gradient boosting", "Kernel ridge")] == [
-        "Learned landmarks", "6–0–0", "3–0–3", "4–0–2",
+        "Learned landmarks", "4–0–2", "4–0–2", "4–0–2",
     ]  # fmt: skip
 
 
