@@ -113,7 +113,7 @@ def test_every_cell_over_a_point_under_the_published_is_named_with_its_guarded_s
             and CONFIG.datasets[run["dataset"]].label == dataset
         ]
         variants = [one[dataset] for one in table("shortfalls", classifier) if one["Method"].startswith(method)]
-        best = max((cell.split()[0] for cell in variants), key=float)
+        best = max((cell.split()[0] for cell in variants if cell), key=float)
         expected.append([*list(row.values())[:5], f"{refits.count('classifier')} of {len(refits)}", best])
     assert tables_in((ROOT / "docs/reproduction.md").read_text(encoding="utf-8"))[0][1:] == expected
     assert len(expected) == 3
