@@ -60,7 +60,8 @@ def status(task: "Task") -> str:
     elapsed, share = task.elapsed or 0, task.fields.get("share", task.percentage / 100)
     parts = [f"{int(task.completed)} of {task.total:.0f}"] if task.total else []
     parts.append(f"{duration(elapsed)} so far")
-    if share and (left := elapsed / share - elapsed) >= 1:
+    # The first steps also compile kernels, so an estimate from them alone would be many times too long.
+    if share and (share > 0.25 or elapsed >= 60) and (left := elapsed / share - elapsed) >= 1:
         parts.append(f"about {duration(left)} left")
     return ", ".join(parts) + task.fields.get("note", "")
 

@@ -160,6 +160,17 @@ def test_the_time_left_follows_fractions_of_a_step():
     assert console.status(shown.tasks[0]) == "0 of 2, 60 s so far, about 3 min left"
 
 
+def test_the_first_seconds_of_a_long_task_give_no_time_left():
+    clock = SimpleNamespace(now=0)
+    shown = Progress(get_time=lambda: clock.now)
+    task = shown.add_task("Fitting", total=100)
+    clock.now = 20
+    shown.update(task, completed=1)
+    assert console.status(shown.tasks[0]) == "1 of 100, 20 s so far"
+    shown.update(task, completed=50)
+    assert console.status(shown.tasks[0]) == "50 of 100, 20 s so far, about 20 s left"
+
+
 def test_without_a_terminal_lines_come_while_nothing_moves(monkeypatch):
     lines, has_two = [], threading.Event()
 

@@ -45,7 +45,7 @@ def map_figures(results: Results) -> Iterator[tuple[str, Figure]]:
             axis.set_title(wrapped(plain(results.label("methods", entry["method"])), room_in(axis)))
         note = (
             "Test points of the first split, on the principal components (PC) of their similarities to training "
-            "points, with each one's share of the variance."
+            "points, with each one's share of the variance. Classes that mix here may part in a later component."
         )
         flat = any(_is_flat(entry["map"]["variance"]) for entry in entries)
         note += " A map with only one component is a histogram." * flat
@@ -105,7 +105,7 @@ def edit_cost_figure(results: Results, entry: dict[str, Any]) -> Figure:
     axis.tick_params(length=0)
     axis.grid(visible=False)
     axis.spines[:].set_visible(False)
-    axis.set(xlabel="to", ylabel="from")
+    axis.set(xlabel="to this symbol", ylabel="from this symbol")
     title = f"Edit costs on {results.label('datasets', entry['dataset'])}: {results.label('methods', entry['method'])}"
     bar: Any = {"location": "bottom", "shrink": 0.7, "aspect": 12 * width, "pad": 0.01, "ticks": MaxNLocator(5)}
     figure.colorbar(image, label="edit cost", **bar)

@@ -44,7 +44,7 @@ _MOST_LARGE = 12  # panels; more are lower
 _SIZE, _COST = "n_landmarks", "kernel_evaluations"
 _TAIL: dict[str, Any] = {"linestyle": ":", "linewidth": 0.7, "marker": "|", "markevery": [1], "markersize": 4}
 _FLOOR: dict[str, Any] = {"color": "0.65", "linewidth": 0.7, "linestyle": "--"}
-_WITH_KPCA, _FLAGGED = "to the cost with its KPCA", "flagged in the tables"
+_WITH_KPCA, _FLAGGED = "cost with kernel PCA", "flagged in the tables"
 _KEYS = {
     _WITH_KPCA: Line2D([], [], color="0.3", linestyle=":", linewidth=0.7),
     "baseline": Line2D([], [], **_FLOOR),
@@ -224,7 +224,8 @@ def _draw_points(axis: Axes, points: dict[Score, dict[str, Any]]) -> set[str]:
             used.add(_WITH_KPCA)
         if score.trouble:
             used.add(_FLAGGED)
-        if abs(steps) > 0.01:
+        if abs(steps) > 0.01 and score not in uncounted:
+            axis.vlines(place, 0, 0.06, color=colour, linewidth=0.8, transform=axis.get_xaxis_transform())
             used.add("aside")
     return used
 
@@ -261,6 +262,6 @@ def _note(results: Results, drawn: list[Score], used: set[str]) -> str:
         "A dotted line ends at all the kernel evaluations for one prediction.": _WITH_KPCA in used,
         f"{UNCOUNTED}: methods without this count.": UNCOUNTED in used,
         f"The baseline answers the {results.guess}.": "guess" in used,
-        "Points of equal or nearly equal count are moved apart.": "aside" in used,
+        "Points of nearly equal count are moved apart, and ticks on the axis mark their counts.": "aside" in used,
     }
     return " ".join(sentence for sentence, applies in sentences.items() if applies)
