@@ -54,6 +54,20 @@ def test_the_objective_is_the_formula_and_its_gradient_matches_finite_difference
     np.testing.assert_allclose(gradient, expected, atol=1e-4 * np.abs(expected).max())
 
 
+def test_halving_the_rows_for_two_cores_changes_only_the_rounding(monkeypatch):
+    """At one point, since a whole fit is not convex and magnifies rounding."""
+    rng = np.random.default_rng(0)
+    data = rng.normal(size=(600, 2)).astype(np.float32), rng.random((600, 2), np.float32), random_bumps(rng, 3, 2, 2)
+    whole = Objective(*data, 0.4, 0.1)
+    monkeypatch.setattr("goodsim.landmarks.wide.objective._WORTH_HALVING", 1)
+    halved = Objective(*data, 0.4, 0.1)
+    assert (len(whole._parts), len(halved._parts)) == (1, 2)
+    point = whole.start + rng.normal(0, 0.3, len(whole.start)).astype(np.float32)
+    (value, gradient), (expected, expected_gradient) = halved(point, 0.7), whole(point, 0.7)
+    assert value == pytest.approx(expected, rel=1e-5)
+    np.testing.assert_allclose(gradient, expected_gradient, atol=1e-5 * np.abs(expected_gradient).max())
+
+
 @given(seeds, st.sampled_from([1, 128, 131]), st.integers(1, 5), st.sampled_from([0.1, 1, 30]))
 def test_scores_are_the_formula_whatever_rows_stand_beside(seed, n, d, size):
     rng = np.random.default_rng(seed)

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from goodsim import LandmarkClassifier, LandmarkClassifierCV
+from goodsim import LandmarkClassifierCV
 from goodsim.landmarks.search import Candidate, Folds, Offer, choose_family, choose_size
 from goodsim.support.cores import HeadStart, each, using_cores
 from goodsim.support.errors import InputError
@@ -70,14 +70,6 @@ def test_two_cores_give_the_same_model(family, n_rows):
     assert one.score(X, y) > 0.9
     assert one.cv_results_ == two.cv_results_
     assert np.array_equal(one.decision_function(X), two.decision_function(X))
-
-
-def test_halving_the_rows_for_two_cores_changes_only_the_rounding(monkeypatch):
-    X = np.random.default_rng(0).normal(size=(600, 2))
-    whole = LandmarkClassifier(3, max_iter=5).fit(X, X[:, 0] > X[:, 1] ** 2).predict_proba(X)
-    monkeypatch.setattr("goodsim.landmarks.wide.objective._WORTH_HALVING", 1)
-    halved = LandmarkClassifier(3, max_iter=5).fit(X, X[:, 0] > X[:, 1] ** 2).predict_proba(X)
-    assert 0 < np.abs(halved - whole).max() < 0.02
 
 
 def test_auto_leaves_very_many_classes_to_wide_landmarks():
